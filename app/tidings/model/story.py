@@ -1,0 +1,47 @@
+"""A story as it was received, and what could not be received."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from msgspec import Struct, field
+
+Medium = Literal["text", "audio", "video"]
+
+
+class Story(Struct, kw_only=True):
+    title: str = ""
+    text: str = ""
+    external_id: str | None = None
+    published: datetime | None = None  # in UTC; None is undated
+    day_only: bool = False  # `published` is midnight UTC and stands for that day in every zone
+    source: str = ""
+    url: str | None = None
+    author: str | None = None
+    section: str | None = None
+    tags: tuple[str, ...] = ()
+    metadata: dict[str, Any] = field(default_factory=dict)
+    origin: str = ""  # the path or URL that was read
+    private: bool = False  # mail and licensed exports
+    excluded: str | None = None  # why it stays out of dossiers: "advert", say
+    medium: Medium = "text"
+    recording: str | None = None  # path of the audio or video file
+    start: float | None = None  # seconds into the recording
+    end: float | None = None
+    cues: tuple[tuple[int, float], ...] = ()  # (offset in text, seconds into the recording)
+
+
+class Reject(Struct, frozen=True):
+    """A row or file that gave no story."""
+
+    origin: str
+    place: str  # "line 12", "item 3"; empty for the whole file
+    reason: str
+
+
+class ReadOptions(Struct, frozen=True, kw_only=True):
+    """What a user says about an input that its files do not."""
+
+    source: str | None = None  # for stories that name none
+    date: str | None = None  # ISO 8601, for stories that have none
+    day_first: bool | None = None
+    columns: dict[str, str] = field(default_factory=dict)  # story field -> column
