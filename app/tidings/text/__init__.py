@@ -1,0 +1,1 @@
+"""One story to its language, terms, sentences, names and vector."""
