@@ -26,7 +26,7 @@ _WORD = regex.compile(
     rf"(?P<unspaced>(?:{_UNSPACED}\p{{M}}*)+)"
     rf"|(?P<word>{_LETTER}(?<=\p{{L}})(?:\.{_LETTER}(?<=\p{{L}})(?![\p{{L}}\p{{N}}\p{{M}}]))+"
     rf"|{_LETTER}[{_LETTER}\p{{M}}{_INVISIBLE}]*)"
-    r"(?:['’][sS](?![\p{L}\p{N}\p{M}]))?",
+    r"(?:\.?['’][sS](?![\p{L}\p{N}\p{M}]))?",
     regex.VERSION1,
 )
 _CHARACTER = regex.compile(r".[\p{M}ﾞﾟ]*")
