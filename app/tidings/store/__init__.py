@@ -1,0 +1,1 @@
+"""Tables, queries and search: the only package that knows SQL."""

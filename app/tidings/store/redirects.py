@@ -1,0 +1,33 @@
+"""Links to dossiers and storylines that were merged into others."""
+
+from collections.abc import Collection, Mapping
+
+from sqlalchemy import Connection, bindparam, select
+
+from tidings.store.bulk import among, replace_rows
+from tidings.store.tables.base import Group
+from tidings.store.tables.identity import redirects
+
+
+def follow_all(connection: Connection, kind: Group, ids: Collection[int]) -> dict[int, int]:
+    """Each id's present one: itself, unless it was merged."""
+    moved = select(redirects.c.old_id, redirects.c.new_id).where(
+        redirects.c.kind == kind, among(connection, redirects.c.old_id, ids)
+    )
+    return {each: each for each in ids} | {old: new for old, new in connection.execute(moved)}
+
+
+def follow(connection: Connection, kind: Group, old_id: int) -> int:
+    return follow_all(connection, kind, [old_id])[old_id]
+
+
+def add_redirects(connection: Connection, kind: Group, merged: Mapping[int, int]) -> None:
+    if not merged:
+        return
+    repoint = (
+        redirects.update()
+        .where(redirects.c.kind == kind, redirects.c.new_id == bindparam("old"))
+        .values(new_id=bindparam("new"))
+    )
+    connection.execute(repoint, [{"old": old, "new": new} for old, new in merged.items()])
+    replace_rows(connection, redirects, [(kind, old, new) for old, new in merged.items()])
