@@ -30,12 +30,30 @@ class Story(Struct, kw_only=True):
     cues: tuple[tuple[int, float], ...] = ()  # (offset in text, seconds into the recording)
 
 
+class Column(Struct, frozen=True):
+    name: str
+    samples: tuple[str, ...]
+
+
+class ColumnsQuestion(Struct, frozen=True, tag=True):
+    """Which column is which? `ReadOptions.columns` answers."""
+
+    columns: tuple[Column, ...]
+
+
+class DateOrderQuestion(Struct, frozen=True, tag=True):
+    """Does the day or the month come first? `ReadOptions.day_first` answers."""
+
+    example: str
+
+
 class Reject(Struct, frozen=True):
     """A row or file that gave no story."""
 
     origin: str
     place: str  # "line 12", "item 3"; empty for the whole file
     reason: str
+    question: ColumnsQuestion | DateOrderQuestion | None = None  # when an answer would mend it
 
 
 class ReadOptions(Struct, frozen=True, kw_only=True):

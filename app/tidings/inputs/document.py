@@ -1,0 +1,114 @@
+"""What a reader is given, and what it gives back."""
+
+import hashlib
+import shutil
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TextIO
+
+from tidings.inputs import limits
+from tidings.inputs.encoding import SAMPLE_BYTES, encoding_of
+from tidings.model.errors import InputError
+from tidings.model.story import ReadOptions, Reject, Story
+
+
+class Draft(Story, kw_only=True):
+    """A story whose date is still as written: only the whole file can say what 01/02 means."""
+
+    place: str = ""
+    date: object = None
+    date_is_optional: bool = False  # an unreadable date leaves it undated instead of rejected
+
+
+@dataclass(frozen=True)
+class Document:
+    """One file on disk. A member of an archive has been unpacked to a temporary folder."""
+
+    path: Path
+    origin: str
+    options: ReadOptions
+    temporary: bool = False
+    media: Path | None = None  # where recordings go that must outlast their archive
+
+    @property
+    def name(self) -> str:
+        return self.path.name
+
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower()
+
+    @cached_property
+    def size(self) -> int:
+        return self.path.stat().st_size
+
+    @cached_property
+    def magic(self) -> bytes:
+        with self.path.open("rb") as file:
+            return file.read(SAMPLE_BYTES)
+
+    @cached_property
+    def head(self) -> str:
+        """The start of the file as text, without leading space."""
+        return self.magic.decode(encoding_of(self.magic), "replace").lstrip("\ufeff \t\r\n")
+
+    @cached_property
+    def encoding(self) -> str:
+        # Blocks of plain ASCII say nothing about the encoding of the rest.
+        with self.path.open("rb") as file:
+            blocks = iter(lambda: file.read(SAMPLE_BYTES) + file.readline(SAMPLE_BYTES), b"")
+            return encoding_of(next((b for b in blocks if not b.isascii()), self.magic))
+
+    def open_text(self) -> TextIO:
+        return self.path.open(encoding=self.encoding, errors="replace")
+
+    def read_text(self) -> str:
+        limits.check_size(self.size, limits.DOCUMENT_BYTES, "the file")
+        with self.open_text() as file:
+            return file.read()
+
+    def read_bytes(self) -> bytes:
+        limits.check_size(self.size, limits.DOCUMENT_BYTES, "the file")
+        return self.path.read_bytes()
+
+    def reject(self, reason: str, place: str = "") -> Reject:
+        return Reject(self.origin, place, reason)
+
+    def siblings(self) -> list["Document"]:
+        """The other files in its folder."""
+        folder = self.origin.removesuffix(Path(self.origin).name)
+        return [
+            replace(self, path=path, origin=folder + path.name)
+            for path in sorted(self.path.parent.iterdir())
+            if path != self.path and path.is_file() and not leaves(path, self.path.parent)
+        ]
+
+    def lasting_path(self) -> Path:
+        """A path to this file that still works after reading has ended."""
+        if not self.temporary:
+            return self.path.absolute()
+        if self.media is None:
+            raise InputError("a recording inside an archive has to be unpacked first")
+        with self.path.open("rb") as file:
+            digest = hashlib.file_digest(file, "sha256").hexdigest()
+        kept = self.media / digest[:32] / self.name
+        if not kept.exists() or kept.stat().st_size != self.size:
+            kept.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(self.path, kept)
+        return kept
+
+
+def leaves(path: Path, folder: Path) -> bool:
+    """Whether `path` is a link to something outside `folder`."""
+    return path.is_symlink() and not path.resolve().is_relative_to(folder.resolve())
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    read: Callable[[Document], Iterable[Story | Reject]]
+    recognises: Callable[[Document], bool]  # by content
+    suffixes: tuple[str, ...] = ()  # decides when no format recognises the content
+    may_be_silent: bool = False  # its file can be read as part of another, and give nothing
