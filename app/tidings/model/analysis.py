@@ -16,11 +16,26 @@ class Name(Struct, array_like=True, gc=False):
     spellings: tuple[str, ...] = ()  # other forms in this story
 
 
+class Doubt(Struct, array_like=True, frozen=True, gc=False):
+    """A spelling of which the tagger is unsure, for a spaCy model to judge."""
+
+    language: str
+    spelling: str
+    before: str  # the words around one of its mentions
+    after: str
+
+    @property
+    def key(self) -> str:
+        """Under which its verdict is remembered."""
+        return f"{self.language} {self.spelling}"
+
+
 class Analysis(Struct, array_like=True, gc=False):
     language: str
     names: list[Name]
-    phrases: list[str]  # noun phrases, each once
+    phrases: list[str]  # noun phrases in lower case, each once
     profile: Profile
+    doubts: tuple[Doubt, ...] = ()  # none once the names are settled
 
 
 class IndexEntry(Struct, array_like=True, gc=False):

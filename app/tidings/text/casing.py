@@ -1,0 +1,66 @@
+"""Ordinary case for text in capitals or Title Case, where a capital says nothing about names."""
+
+import re
+from itertools import pairwise
+
+from tidings.text.wordlists import lexicon, stop_words
+
+CONTEXT = 3000  # characters of the story in which a title's words are looked up
+LONGEST_ACRONYM = 4  # an unknown word this short stays in capitals
+
+_WORDS = re.compile(r"([^\W\d_]+(?:['’](?![sS]\b)[^\W\d_]+)*|['’][sS]\b)")
+
+
+def is_title_case(title: str) -> bool:
+    """Styles differ on the short words, so only the longer ones count."""
+    initials = [word[0] for word in title.split() if len(word) > 3 and word[0].isalpha()]
+    return len(initials) > 1 and sum(map(str.isupper, initials)) > 0.85 * len(initials)
+
+
+def is_shouted(text: str) -> bool:
+    """Captions are in capitals but for the odd `McCAIN` or garbled letter."""
+    sample = text[:400]
+    return not sample[1:20].islower() and (
+        sum(map(str.isupper, sample)) > 4 * sum(map(str.islower, sample))
+    )
+
+
+def restore_case(text: str, language: str, context: str = "") -> str:
+    """Write each word as `context` does, or else as the language usually does."""
+    parts = _WORDS.split(text)
+    shouted = is_shouted(text)
+    context = context[:CONTEXT].replace("\n", " ")
+    lower = [word.lower() for word in parts[1::2]]
+    words = [_usual_case(word, language, context, shouted) for word in parts[1::2]]
+    names = lexicon(language).usual
+    for place, pair in enumerate(map(" ".join, pairwise(lower))):
+        if name := names.get(pair):
+            words[place : place + 2] = name.split()
+    parts[1::2] = words
+    return "".join(parts)
+
+
+def _usual_case(word: str, language: str, context: str, shouted: bool) -> str:
+    lower = word.lower()
+    if lower[0] in "'’":
+        return lower
+    if len(word) == 1:
+        return lower if word == "A" and language == "en" and not shouted else word
+    if word == "US" or not (shouted or word.istitle()):
+        return word
+    if lower.replace("’", "'") in stop_words(language):
+        return lower
+    capitalised = word.title() if word[1] in "'’" else word.capitalize()
+    if context:
+        if f" {lower} " in context:
+            return lower
+        if f" {capitalised}" in context:
+            return capitalised
+    own = lexicon(language).usual
+    if usual := own.get(lower):
+        return usual
+    if (usual := lexicon("en").usual.get(lower)) and usual != lower:
+        return usual  # names are much the same in every language
+    if language != "en":
+        return lower if shouted else word
+    return word if len(word) <= LONGEST_ACRONYM else capitalised

@@ -1,0 +1,96 @@
+"""Stories of one language as one array of tokens, from which everything else is derived."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tidings.model.analysis import IndexEntry
+from tidings.text.casing import is_shouted, is_title_case, restore_case
+from tidings.text.sentences import paragraph_break
+from tidings.text.vocabulary import BREAK, Trait, vocabulary_of
+
+MARGIN = 3  # breaks around each title and text, so that no token's context reaches another story
+
+
+class Tokens:
+    """Words and marks in reading order: a story's title, its text, then the next story.
+
+    Each array has an element per token. Titles in Title Case and text in capitals have had their
+    ordinary case restored, so `Trait.CAPITALISED` means what it does in running text.
+    """
+
+    def __init__(self, stories: Sequence[tuple[str, str]], language: str) -> None:
+        self.language = language
+        self.stories = [_in_ordinary_case(title, text, language) for title, text in stories]
+        self.vocabulary = vocabulary_of(language)
+        parts = [self._codes(part) for story in self.stories for part in story]
+        self.vocabulary.describe_new_tokens()
+        parts[-1] += bytes(4 * MARGIN)
+        codes = np.frombuffer(b"".join(parts), np.int32)
+        lengths = np.array([len(part) // 4 for part in parts])
+        self.number: NDArray[np.int32] = codes >> 1  # in the vocabulary
+        self.glued: NDArray[np.bool_] = (codes & 1).astype(bool)  # no space before it
+        self.traits = self.vocabulary.traits[self.number]
+        self.term = self.vocabulary.term[self.number]  # 0 for marks and stop words
+        part = np.repeat(np.arange(len(parts), dtype=np.int32), lengths)
+        self.story: NDArray[np.int32] = part >> 1
+        self.in_title: NDArray[np.bool_] = part & 1 == 0
+        self._part_starts = np.concatenate([[0], np.cumsum(lengths)])
+        self.starts: NDArray[np.int64] = self._part_starts[::2]  # of each story, and the end
+
+    def _codes(self, text: str) -> bytes:
+        if "\n" in text:
+            text = paragraph_break(text).sub(f" {BREAK} ", text)
+        return bytes(4 * MARGIN) + b"".join(map(self.vocabulary.__getitem__, text.split()))
+
+    def having(self, traits: Trait) -> NDArray[np.bool_]:
+        """Which tokens have any of these traits."""
+        having: NDArray[np.bool_] = self.traits & np.uint16(traits) != 0
+        return having
+
+    @cached_property
+    def opens_sentence(self) -> NDArray[np.bool_]:
+        after_stop = np.roll(self.having(Trait.ENDS_SENTENCE), 1)
+        quote = self.having(Trait.OPENS_QUOTE)
+        after_quote = np.roll(quote & (after_stop | ~self.glued), 1)
+        opens: NDArray[np.bool_] = after_stop | after_quote
+        return opens
+
+    @cached_property
+    def position(self) -> NDArray[np.int64]:
+        """How many tokens of its story precede each."""
+        return np.arange(len(self.number)) - self.starts[self.story]
+
+    def spell(self, starts: NDArray[np.intp], ends: NDArray[np.intp]) -> list[str]:
+        """The text of each span of tokens."""
+        spellings = self.vocabulary.surface[self.number[starts]]
+        longer = np.arange(len(starts))
+        step = 1
+        while len(longer := longer[ends[longer] - starts[longer] > step]):
+            at = starts[longer] + step
+            spellings[longer[~self.glued[at]]] += " "
+            spellings[longer] += self.vocabulary.surface[self.number[at]]
+            step += 1
+        return list(spellings)
+
+    def by_story(self, places: NDArray[np.intp]) -> list[slice]:
+        """For ascending token places, the slice of them that lies in each story."""
+        return [slice(*ends) for ends in pairwise(np.searchsorted(places, self.starts).tolist())]
+
+    def index_entries(self) -> list[IndexEntry]:
+        words = np.flatnonzero(self.having(Trait.WORD))
+        terms = self.vocabulary.indexed[self.number[words]].tolist()
+        cuts = np.searchsorted(words, self._part_starts).tolist()
+        parts = [" ".join(terms[start:end]) for start, end in pairwise(cuts)]
+        return list(map(IndexEntry, parts[::2], parts[1::2]))
+
+
+def _in_ordinary_case(title: str, text: str, language: str) -> tuple[str, str]:
+    if is_shouted(text):
+        text = restore_case(text, language)
+    if title.isupper() or (language != "de" and is_title_case(title)):
+        title = restore_case(title, language, context=text)
+    return title, text

@@ -1,0 +1,178 @@
+"""What is known about each distinct token of one language, worked out once.
+
+Text is split on white space, and each piece is looked up: only a new piece meets a regular
+expression or a stemmer. A token's number depends on what came before, so results never may.
+"""
+
+import re
+from array import array
+from enum import IntFlag
+from typing import Any, Generic, TypeVar
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tidings.query.words import find_words, is_unspaced, split_words, stem
+from tidings.text.sentences import ABBREVIATIONS
+from tidings.text.wordlists import ADJECTIVE, NOUN, calendar_words, lexicon, stop_words
+
+BREAK = "¶"  # the token between paragraphs; its number is 0
+MOST_PIECES = 500_000  # of all languages together, about 150 MB; then the vocabularies start anew
+LONGEST_KEPT_PIECE = 40
+
+_POSSESSIVES = ("'s", "’s", "'S", "’S")
+_MARKS = re.compile(r"['’][sS]|(.)\1*")
+_SIMPLE_PIECE = re.compile(r"""(["“(]?)([A-Za-z]+|[0-9]+)(['’]s)?([,.:;?)]?)(["”]?)""")
+_ELISION = re.compile(r"(?i)[cdjlmnst]|\w*qu")  # French l'Ukraine, jusqu'à
+
+_Value = TypeVar("_Value", bound=np.generic)
+
+
+class Trait(IntFlag):
+    WORD = 1
+    CAPITALISED = 2
+    NUMBER = 4
+    STOP_WORD = 8
+    NOUN = 16  # or a word of unknown class
+    ADJECTIVE = 32
+    CALENDAR = 64
+    UNSPACED = 128
+    ENDS_SENTENCE = 256
+    OPENS_QUOTE = 512
+    HYPHEN = 1024
+
+
+class Column(Generic[_Value]):
+    """An array with a row per token, which grows in amortised constant time."""
+
+    def __init__(self, dtype: type[_Value], *row_shape: int) -> None:
+        self._rows: NDArray[_Value] = np.zeros((1024, *row_shape), dtype)
+        self.size = 0
+
+    def extend(self, rows: Any) -> None:
+        size = self.size + len(rows)
+        if size > len(self._rows):
+            grown = np.zeros((2 * size, *self._rows.shape[1:]), self._rows.dtype)
+            grown[: self.size] = self._rows[: self.size]
+            self._rows = grown
+        self._rows[self.size : size] = rows
+        self.size = size
+
+    def __getitem__(self, numbers: NDArray[np.integer]) -> NDArray[_Value]:
+        return self._rows.take(numbers, axis=0)
+
+
+class Vocabulary(dict[str, bytes]):
+    """Maps a piece of text to int32 codes: twice a token's number, plus 1 if no space precedes."""
+
+    def __init__(self, language: str) -> None:
+        self.language = language
+        self.written: list[str] = [BREAK]
+        self._numbers = {BREAK: 0}
+        self.surface = Column(np.object_)
+        self.indexed = Column(np.object_)  # its terms for the search index
+        self.term = Column(np.uint32)  # hash of language and stem; 0 for marks and stop words
+        self.traits = Column(np.uint16)
+        self.vectors: Column[np.int8] | None = None  # kept by the name tagger
+
+    def __missing__(self, piece: str) -> bytes:
+        codes = array("i")
+        for token in _split(piece, self.language):
+            number = self._numbers.setdefault(token, len(self.written))
+            if number == len(self.written):
+                self.written.append(token)
+            codes.append(2 * number + bool(codes))
+        packed = codes.tobytes()
+        if len(piece) <= LONGEST_KEPT_PIECE:
+            self[piece] = packed
+        return packed
+
+    def describe_new_tokens(self) -> None:
+        if new := self.written[self.traits.size :]:
+            indexed, terms, traits = zip(*map(self._describe, new), strict=True)
+            self.surface.extend(new)
+            self.indexed.extend(indexed)
+            self.term.extend(terms)
+            self.traits.extend(traits)
+
+    def _describe(self, token: str) -> tuple[str, int, int]:
+        words = [] if token in _POSSESSIVES else split_words(token)
+        if not words:
+            return "", 0, _TRAITS_OF_MARKS.get(token[0], 0) if token not in _POSSESSIVES else 0
+        indexed = " ".join([stem(word, self.language) for word in words])
+        lower = token.lower().replace("’", "'").rstrip(".")
+        traits = _CAPITALISED_WORD if token[0].isupper() or token[1:2].isupper() else _WORD
+        if words[0] in calendar_words() and len(words) == 1:
+            traits |= _CALENDAR
+        # "US" and "WHO" are no stop words, and "No" and "IT" seldom matter either way.
+        if lower in stop_words(self.language) and not (len(token) > 1 and token.isupper()):
+            return indexed, 0, traits | _STOP_WORD
+        if token[0].isdigit():
+            traits |= _NUMBER
+        elif is_unspaced(token):
+            traits |= _UNSPACED
+        elif len(lower) > 2:
+            traits |= _TRAITS_OF_CLASSES.get(lexicon(self.language).classes.get(lower, NOUN), 0)
+        return indexed, crc32(f"{self.language} {indexed}".encode()) or 1, traits
+
+
+# Plain integers, because arithmetic on flags is slow.
+_WORD, _CALENDAR, _STOP_WORD = int(Trait.WORD), int(Trait.CALENDAR), int(Trait.STOP_WORD)
+_NUMBER, _UNSPACED = int(Trait.NUMBER), int(Trait.UNSPACED)
+_CAPITALISED_WORD = int(Trait.WORD | Trait.CAPITALISED)
+_TRAITS_OF_CLASSES = {NOUN: int(Trait.NOUN), ADJECTIVE: int(Trait.ADJECTIVE)}
+_TRAITS_OF_MARKS = {
+    **dict.fromkeys(f".!?:…。{BREAK}", int(Trait.ENDS_SENTENCE)),
+    **dict.fromkeys("\"'`“„‘«¿¡", int(Trait.OPENS_QUOTE)),
+    **dict.fromkeys("-‐‑", int(Trait.HYPHEN)),
+}
+
+_vocabularies: dict[str, Vocabulary] = {}
+
+
+def vocabulary_of(language: str) -> Vocabulary:
+    if sum(max(len(each), len(each.written)) for each in _vocabularies.values()) > MOST_PIECES:
+        _vocabularies.clear()
+    if language not in _vocabularies:
+        _vocabularies[language] = Vocabulary(language)
+    return _vocabularies[language]
+
+
+def _split(piece: str, language: str) -> list[str]:
+    """Words and marks. `O'Grady`, `AT&T`, `1,000`, `U.S.` and `Mr.` stay whole; hyphens part."""
+    simple = _SIMPLE_PIECE.fullmatch(piece)
+    if simple and not (simple[4] == "." and _keeps_its_dot(simple[2])):
+        return [token for token in simple.groups() if token]
+    tokens: list[str] = []
+    done = 0
+    for _, start, end in find_words(piece):
+        gap, word = piece[done:start], piece[start:end]
+        if tokens and _joins(tokens[-1], gap, word, language):
+            tokens[-1] += gap + word
+        else:
+            _add_marks(tokens, gap)
+            tokens.append(word)
+        done = end
+    _add_marks(tokens, piece[done:])
+    return tokens
+
+
+def _joins(before: str, gap: str, after: str, language: str) -> bool:
+    if len(before) > LONGEST_KEPT_PIECE or is_unspaced(before) or is_unspaced(after):
+        return False
+    if gap in ("'", "’"):
+        return language == "en" or not _ELISION.fullmatch(before)
+    return gap == "&" or (gap in (".", ",") and before[-1].isdigit() and after[0].isdigit())
+
+
+def _add_marks(tokens: list[str], marks: str) -> None:
+    if tokens and marks.startswith(".") and _keeps_its_dot(tokens[-1]):
+        tokens[-1] += "."
+        marks = marks[1:]
+    tokens += [mark[0][:3] for mark in _MARKS.finditer(marks)]
+
+
+def _keeps_its_dot(word: str) -> bool:
+    is_initial = word[-1].isalpha() and (word[-2:-1] == "." or (len(word) == 1 and word.isupper()))
+    return is_initial or (word[0].isupper() and word.lower() in ABBREVIATIONS)

@@ -1,0 +1,45 @@
+"""The lists of words that ship with the package."""
+
+import gzip
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from tidings.query.words import STEMMED_LANGUAGES, fold
+
+DATA = Path(__file__).with_name("data")
+
+NOUN, ADJECTIVE, OTHER_CLASS = "n", "a", "o"
+
+
+class Lexicon(NamedTuple):
+    """How a language's common words are written in running text; see training/fit_lexicon.py."""
+
+    usual: dict[str, str]  # lower case -> usual case, for words and for pairs such as "white house"
+    classes: dict[str, str]  # lower case -> word class, for words that are not usually nouns
+
+
+@cache
+def stop_words(language: str) -> frozenset[str]:
+    """In lower case, with accents; none for a language that is not stemmed."""
+    if language not in STEMMED_LANGUAGES:
+        return frozenset()
+    return frozenset((DATA / f"stop-{language}.txt").read_text("utf-8").split())
+
+
+@cache
+def calendar_words() -> frozenset[str]:
+    """Folded weekdays, months and words such as `yesterday`, in the stemmed languages."""
+    return frozenset(fold((DATA / "calendar.txt").read_text("utf-8")).split())
+
+
+@cache
+def lexicon(language: str) -> Lexicon:
+    """Empty for a language that has none."""
+    path = DATA / f"lexicon-{language}.tsv.gz"
+    lines = gzip.decompress(path.read_bytes()).decode().splitlines() if path.exists() else []
+    entries = [(line[:-2], line[-1]) for line in lines]
+    return Lexicon(
+        usual={written.lower(): written for written, _ in entries},
+        classes={written: kind for written, kind in entries if kind != NOUN},
+    )
