@@ -68,7 +68,7 @@ _REGIONS = {"et": "America/New_York", "ct": "America/Chicago", "pt": "America/Lo
 
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:$|[T ])|\d{8}T")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
-_CLOCK = re.compile(
+CLOCK = re.compile(
     r"(?:(?<=\d)T|\b(?:at|om|um|à|a las|alle|às|kl\.?) )?"
     r"(?<![\d+])(?P<hour>\d\d?)[:h](?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?"
     r"(?: ?(?P<half>[ap])\.?m\b\.?)?(?: ?(?:uhr|uur|hrs|h|u)\b)?"
@@ -123,7 +123,7 @@ def _parse(value: object, day_first: bool | None) -> Moment | None:
     if _NUMBER.fullmatch(text):
         return _from_number(float(text.replace(",", ".")))
     text = " ".join(text.split())
-    clock = _CLOCK.search(text)
+    clock = CLOCK.search(text)
     if clock is None:
         return Moment(datetime.combine(_day(text, day_first), time(), UTC), True)
     day = _day(f"{text[: clock.start()]} {text[clock.end() :]}".strip(), day_first)

@@ -12,7 +12,8 @@ _ENCODINGS = (
 
 
 def encoding_of(sample: bytes) -> str:
-    return chardet.detect(sample, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
+    found = chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=len(sample) + 1)
+    return found["encoding"] or "utf-8"
 
 
 def decode(content: bytes) -> str:

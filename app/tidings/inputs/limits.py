@@ -8,8 +8,9 @@ MB = 1_000_000
 DOCUMENT_BYTES = 256 * MB  # for formats that are parsed whole; 500 Factiva articles are 10 MB
 PAGE_BYTES = 20 * MB  # the heaviest news pages are 5 MB
 PAGE_ELEMENTS = 100_000  # extraction grows faster than the page; a long live blog has 20,000
-ROW_CHARACTERS = 32 * MB  # one row, line or message, attachments and all
+ROW_CHARACTERS = 32 * MB  # one row or line
 OFFICE_BYTES = 1_000 * MB  # unpacked; a full sheet of a million short rows is about 500 MB
+SHEET_CELLS = 30_000_000  # a full sheet of 28 columns, which takes 1 GB to open
 PDF_PAGES = 5_000
 PDF_SECONDS = 120  # PDFium reads about a hundred pages a second
 

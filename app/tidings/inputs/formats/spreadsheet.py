@@ -1,0 +1,71 @@
+"""Excel (xlsx, xlsb, xls) and OpenDocument spreadsheets: every sheet that holds stories."""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from typing import Any
+
+from tidings.inputs import archives, limits
+from tidings.inputs.document import Document, Draft, Format
+from tidings.inputs.tables import Cells, read_table
+from tidings.model.errors import InputError
+from tidings.model.story import Reject
+
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+
+
+def _read(document: Document) -> Iterator[Draft | Reject]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    archives.check_office_size(document)
+    _check_extent(document)
+    questions = []
+    understood = False
+    try:
+        with document.path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+            for name in book.sheet_names:
+                for item in read_table(document, _rows(book.get_sheet_by_name(name))):
+                    if isinstance(item, Reject) and item.question:
+                        questions.append((f"sheet “{name}”", item))
+                    else:
+                        understood = True
+                        yield item
+    except CalamineError as error:
+        raise InputError(f"it cannot be read as a spreadsheet: {error}") from None
+    for place, reject in questions:  # beside a sheet of stories, the others are notes or totals
+        yield Reject(reject.origin, place, reject.reason, None if understood else reject.question)
+
+
+def _rows(sheet: Any) -> Iterator[Cells]:
+    for number, cells in enumerate(sheet.iter_rows() if sheet.height else (), 1):
+        whole = [int(c) if isinstance(c, float) and c.is_integer() else c for c in cells]
+        yield f"sheet “{sheet.name}”, row {number}", whole
+
+
+def _check_extent(document: Document) -> None:
+    """calamine makes room for every cell up to the farthest, and aborts when it cannot."""
+    for name in archives.zip_names(document):
+        if name.startswith("xl/") and name.endswith(".xml"):
+            rows = columns = 0
+            with zipfile.ZipFile(document.path) as book, book.open(name) as sheet:
+                tail = b""
+                while block := sheet.read(limits.MB):
+                    for letters, row in re.findall(rb"""\br=["']([A-Z]+)(\d+)""", tail + block):
+                        column = sum((c - 64) * 26**at for at, c in enumerate(letters[::-1]))
+                        rows, columns = max(rows, int(row)), max(columns, column)
+                    tail = block[-20:]
+            if rows * columns > limits.SHEET_CELLS:
+                raise InputError(
+                    f"a sheet spans {rows:,} rows and {columns:,} columns, more than the limit of "
+                    f"{limits.SHEET_CELLS:,} cells; save it as CSV"
+                )
+
+
+def _recognises(document: Document) -> bool:
+    if document.magic.startswith(_OLD_OFFICE):
+        return document.suffix not in (".doc", ".msg", ".ppt")
+    is_open_document = b"opendocument.spreadsheet" in document.magic[:200]
+    return is_open_document or any(name.startswith("xl/") for name in archives.zip_names(document))
+
+
+FORMAT = Format("spreadsheet", _read, _recognises)
