@@ -14,6 +14,10 @@ from tidings.settings import Settings
 SQLITE_FILE = "tidings.db"
 _WRITE_WAIT_SECONDS = 120  # far above the longest transaction, the last step of a rebuild
 _WRITER_LOCK = 0x7469_6469  # any number that other programs are unlikely to lock
+# The lock comes before the snapshot, so a reader is wholly before or after a rebuild's swap.
+_BEGIN_SNAPSHOT = (
+    "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; LOCK TABLE placements IN ACCESS SHARE MODE"
+)
 
 
 class Database:
@@ -34,8 +38,7 @@ class Database:
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
-        begin = "BEGIN" if self.is_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
-        with self._transaction(begin) as connection:
+        with self._transaction("BEGIN" if self.is_sqlite else _BEGIN_SNAPSHOT) as connection:
             yield connection
 
     @contextmanager

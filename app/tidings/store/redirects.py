@@ -14,7 +14,7 @@ def follow_all(connection: Connection, kind: Group, ids: Collection[int]) -> dic
     moved = select(redirects.c.old_id, redirects.c.new_id).where(
         redirects.c.kind == kind, among(connection, redirects.c.old_id, ids)
     )
-    return {each: each for each in ids} | {old: new for old, new in connection.execute(moved)}
+    return {each: each for each in ids} | dict(connection.execute(moved).all())
 
 
 def follow(connection: Connection, kind: Group, old_id: int) -> int:

@@ -73,6 +73,7 @@ stale = derived_table(
     "stale",
     Column("kind", Text, primary_key=True),
     Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("correction", Integer, nullable=False),  # that counter, when it was last changed
 )
 
 # Days whose bursts the worker has yet to refresh.
