@@ -1,0 +1,95 @@
+"""Accounts and their roles."""
+
+from datetime import UTC, datetime
+from unicodedata import normalize
+
+import msgspec
+from sqlalchemy import ColumnElement, Connection, select
+
+from tidings.model.accounts import Account, Role
+from tidings.model.errors import InputError, NotFoundError
+from tidings.store.credentials import revoke_all
+from tidings.store.tables.accounts import accounts
+
+LONGEST_NAME = 100  # room for a mail address
+
+_is_active_admin = (
+    (accounts.c.role == "admin") & ~accounts.c.disabled & accounts.c.password_hash.is_not(None)
+)
+
+
+def fold_name(name: str) -> str:
+    return " ".join(normalize("NFKC", name).casefold().split())
+
+
+def add_account(
+    connection: Connection, name: str, role: Role, password_hash: str | None = None
+) -> Account:
+    name = " ".join(name.split())
+    if not 0 < len(name) <= LONGEST_NAME or not name.isprintable():
+        raise InputError(f"A name needs 1 to {LONGEST_NAME} visible characters.")
+    if taken := find_account(connection, name):
+        raise InputError(f"There is already an account named {taken.name}.")
+    insert = accounts.insert().values(
+        name=name,
+        folded_name=fold_name(name),
+        role=role,
+        password_hash=password_hash,
+        disabled=False,
+        created=datetime.now(UTC),
+    )
+    return get_account(connection, connection.execute(insert.returning(accounts.c.id)).scalar_one())
+
+
+def list_accounts(connection: Connection, *conditions: ColumnElement[bool]) -> list[Account]:
+    query = select(accounts, accounts.c.password_hash.is_not(None).label("has_password"))
+    rows = connection.execute(query.where(*conditions).order_by(accounts.c.folded_name)).all()
+    return msgspec.convert(rows, list[Account], from_attributes=True)
+
+
+def get_account(connection: Connection, account_id: int) -> Account:
+    for account in list_accounts(connection, accounts.c.id == account_id):
+        return account
+    raise NotFoundError("There is no such account.")
+
+
+def find_account(connection: Connection, name: str) -> Account | None:
+    return next(iter(list_accounts(connection, accounts.c.folded_name == fold_name(name))), None)
+
+
+def has_admin(connection: Connection) -> bool:
+    """Whether anyone can sign in as an admin."""
+    return bool(list_accounts(connection, _is_active_admin))
+
+
+def password_hash_of(connection: Connection, account_id: int) -> str | None:
+    return connection.scalar(select(accounts.c.password_hash).where(accounts.c.id == account_id))
+
+
+def set_password(connection: Connection, account_id: int, password_hash: str) -> None:
+    """Whoever knew the old password is signed out everywhere."""
+    _update(connection, account_id, password_hash=password_hash)
+    revoke_all(connection, account_id, "sign_in", "reset")
+
+
+def set_role(connection: Connection, account_id: int, role: Role) -> None:
+    if role != "admin":
+        _keep_an_admin(connection, account_id)
+    _update(connection, account_id, role=role)
+
+
+def set_disabled(connection: Connection, account_id: int, disabled: bool) -> None:
+    if disabled:
+        _keep_an_admin(connection, account_id)
+        revoke_all(connection, account_id, "sign_in", "token", "reset")
+    _update(connection, account_id, disabled=disabled)
+
+
+def _keep_an_admin(connection: Connection, leaving_id: int) -> None:
+    admins = list_accounts(connection, _is_active_admin)
+    if [admin.id for admin in admins] == [leaving_id]:
+        raise InputError(f"{admins[0].name} is the only admin. Make another admin first.")
+
+
+def _update(connection: Connection, account_id: int, **values: object) -> None:
+    connection.execute(accounts.update().where(accounts.c.id == account_id).values(values))

@@ -1,0 +1,136 @@
+"""Who is asking, and whether they may. Every route takes one of the five viewers at the end."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Annotated
+from zoneinfo import ZoneInfo
+
+from fastapi import BackgroundTasks, Depends, HTTPException, Request
+
+from tidings.model.accounts import Account, Credential, Role
+from tidings.model.errors import StoreError
+from tidings.settings import Settings
+from tidings.store.accounts import get_account
+from tidings.store.audience import Audience
+from tidings.store.credentials import find_credential, mark_used
+from tidings.store.database import Database
+from tidings.store.installation import time_zone
+from tidings.web.addresses import is_api
+from tidings.web.cookies import read_cookie
+
+READING_METHODS = ("GET", "HEAD", "OPTIONS")
+_USE_NOTED_EVERY = timedelta(minutes=15)  # so that reading seldom needs the one writer
+
+
+@dataclass(frozen=True)
+class Viewer:
+    time_zone: ZoneInfo
+    account: Account | None = None  # None is a visitor
+    credential: Credential | None = None
+
+    @property
+    def audience(self) -> Audience:
+        return "members" if self.account else "visitors"
+
+    @property
+    def is_analyst(self) -> bool:
+        return self.account is not None and self.account.has_role("analyst")
+
+    @property
+    def is_admin(self) -> bool:
+        return self.account is not None and self.account.has_role("admin")
+
+
+@dataclass(frozen=True, kw_only=True)
+class SignedIn(Viewer):
+    account: Account
+    credential: Credential
+
+
+async def _database(request: Request) -> Database:
+    database: Database = request.app.state.database
+    return database
+
+
+async def _settings(request: Request) -> Settings:
+    settings: Settings = request.app.state.settings
+    return settings
+
+
+Db = Annotated[Database, Depends(_database)]
+Config = Annotated[Settings, Depends(_settings)]
+
+
+def bearer_token(request: Request) -> str | None:
+    """A token reads anything that its account may, but changes things only through the API."""
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    counts = is_api(request) or request.method in READING_METHODS
+    return token.strip() if scheme.lower() == "bearer" and counts else None
+
+
+def identify(request: Request) -> Viewer:
+    if not hasattr(request.state, "viewer"):
+        request.state.viewer = _look_up(request)
+    viewer: Viewer = request.state.viewer
+    return viewer
+
+
+def _look_up(request: Request) -> Viewer:
+    with request.app.state.database.read() as connection:
+        zone = time_zone(connection)
+        if (token := bearer_token(request)) is not None:
+            credential = find_credential(connection, "token", token)
+        elif secret := read_cookie(request, "secret"):
+            credential = find_credential(connection, "sign_in", secret)
+        else:
+            credential = None
+        if credential is None:
+            return Viewer(zone)
+        account = get_account(connection, credential.account_id)
+        return SignedIn(zone, account=account, credential=credential)
+
+
+def anyone(request: Request, db: Db, afterwards: BackgroundTasks) -> Viewer:
+    viewer = identify(request)
+    if credential := viewer.credential:
+        if not credential.last_used or datetime.now(UTC) - credential.last_used > _USE_NOTED_EVERY:
+            afterwards.add_task(_note_use, db, credential)
+    elif bearer_token(request) is not None and is_api(request):
+        raise HTTPException(401, "This token is unknown or was revoked.")
+    return viewer
+
+
+def _note_use(db: Database, credential: Credential) -> None:
+    with suppress(StoreError), db.write() as connection:  # a full disk must not stop readers
+        mark_used(connection, credential)
+
+
+Anyone = Annotated[Viewer, Depends(anyone)]
+
+
+async def reader(viewer: Anyone, settings: Config) -> Viewer:
+    return viewer if settings.public else await member(viewer)
+
+
+def _with_role(role: Role) -> Callable[[Viewer], Awaitable[SignedIn]]:
+    async def check(viewer: Anyone) -> SignedIn:
+        if not isinstance(viewer, SignedIn):
+            raise HTTPException(401, "Sign in, or send an API token as `Authorization: Bearer`.")
+        if not viewer.account.has_role(role):
+            message = f"This needs the {role} role, and yours is {viewer.account.role}."
+            raise HTTPException(403, message)
+        return viewer
+
+    return check
+
+
+member = _with_role("reader")
+analyst = _with_role("analyst")
+admin = _with_role("admin")
+
+Reader = Annotated[Viewer, Depends(reader)]  # a visitor too, if the installation is public
+Member = Annotated[SignedIn, Depends(member)]
+Analyst = Annotated[SignedIn, Depends(analyst)]
+Admin = Annotated[SignedIn, Depends(admin)]

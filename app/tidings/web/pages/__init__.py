@@ -1,0 +1,1 @@
+"""One module for each page or action. A module with a `router` is served."""

@@ -1,0 +1,48 @@
+"""The template environment, and the functions that every template and macro may call."""
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from tidings.folders import shipped
+from tidings.store.credentials import new_secret
+from tidings.web import addresses, guards
+from tidings.web.cookies import read_cookie
+from tidings.web.current import rendering_for
+from tidings.web.static_files import static_path
+
+
+def environment() -> Environment:
+    from tidings.web import formatting
+
+    templates = Environment(
+        loader=FileSystemLoader(shipped("templates")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= formatting.FILTERS
+    templates.globals |= getattr(formatting, "GLOBALS", {})
+    templates.globals |= {f.__name__: f for f in (url, static, csrf_token, csrf_field)}
+    return templates
+
+
+def url(path: str, /, **query: object) -> str:
+    return addresses.url(rendering_for.get(), path, **query)
+
+
+def static(name: str) -> str:
+    return url(static_path(name))
+
+
+def csrf_token() -> str:
+    request = rendering_for.get()
+    secret = read_cookie(request, "secret") or getattr(request.state, "new_secret", None)
+    if secret is None:
+        secret = request.state.new_secret = new_secret()
+    return guards.csrf_token(secret)
+
+
+def csrf_field() -> Markup:
+    field = Markup('<input type="hidden" name="{}" value="{}">')
+    return field.format(guards.CSRF_FIELD, csrf_token())
