@@ -1,0 +1,1 @@
+"""Analysed stories to dossiers and storylines."""

@@ -1,0 +1,127 @@
+"""Places arriving stories in dossiers (de Jong and Kraaij, Novalist, section 3.2).
+
+As in the paper, a story joins the group to whose members it is most similar on average, recent
+stories are reallocated for a deferral period, and a dossier freezes after fifteen quiet days.
+The similarity is a fitted probability, and a second model judges whole groups.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+
+from tidings.clustering.arrays import Flags, Floats, Ints, ranks_within
+from tidings.clustering.evidence import NEIGHBOURS
+from tidings.clustering.graph import Graph, build_graph
+from tidings.clustering.groups import GroupJudge, merge_groups
+from tidings.clustering.identity import identify, starting_groups
+from tidings.clustering.linkage import Edges, average_link
+from tidings.clustering.network import Judge, fitted_judge, fitted_network
+from tidings.clustering.originals import copy_links, originals
+from tidings.clustering.window import Window
+from tidings.model.placement import Clustering, Member, Placement
+
+CORE_THRESHOLD = 0.6  # average link merges what is clear, and leaves the rest to the second model
+_TOUCHING = 0.3  # an edge this strong from a story compared anew reopens a dossier
+_MOST_LOOSENED = 400  # a dossier with more provisional stories is beyond doubt, and stays whole
+_WITNESSES = 3  # a story's confidence is the mean of so many of its best edges
+_NOTICEABLE = 0.05  # a smaller change of confidence is not worth storing
+
+
+@dataclass(frozen=True)
+class Judges:
+    stories: Judge
+    groups: GroupJudge
+
+
+FITTED_JUDGES = Judges(
+    fitted_judge("stories"),
+    lambda evidence, *_: fitted_network("groups").probabilities(evidence),
+)
+
+
+def place(window: Sequence[Member], judges: Judges = FITTED_JUDGES) -> Clustering:
+    """`window` holds the arrivals and every placed story within fifteen days of one."""
+    by_language = defaultdict(list)
+    for member in window:
+        by_language[member.analysis.language].append(member)
+    clustering = Clustering({}, {})
+    fresh_ids = count(-1, -1)
+    for language, members in sorted(by_language.items()):
+        if any(member.placement is None for member in members):
+            part = _place(Window(members, language), judges, fresh_ids)
+            clustering.placements |= part.placements
+            clustering.merged |= part.merged
+    return clustering
+
+
+def _place(window: Window, judges: Judges, fresh_ids: Iterator[int]) -> Clustering:
+    graph = build_graph(window, judges.stories)
+    copies = copy_links(window, graph.copies)
+    reopened = _reopened(window, graph)
+    loose = _loose(window, reopened)
+    groups = starting_groups(window.dossiers, loose)
+    groups = average_link(
+        groups, copies.where(reopened[copies.left]), window.pinned, 1e-9, NEIGHBOURS
+    )
+    edges = graph.edges.where(loose[graph.edges.left] | loose[graph.edges.right])
+    groups = average_link(groups, edges, window.pinned, CORE_THRESHOLD, NEIGHBOURS)
+    groups = merge_groups(window, groups, graph.edges, reopened, judges.groups)
+
+    dossiers, merged = identify(groups, window.dossiers, loose, window.pinned, fresh_ids)
+    copy_of = originals(window, copies, dossiers, merged)
+    confidences = _confidences(window, groups, graph.edges)
+    placements = {}
+    for row in np.flatnonzero(np.isin(groups, groups[reopened])).tolist():
+        member = window.members[row]
+        evidence = graph.records[row].tobytes()
+        new = Placement(int(dossiers[row]), copy_of[row], float(confidences[row]), evidence)
+        if member.placement is None or _differs(member.placement, new):
+            placements[member.id] = new
+    return Clustering(placements, merged)
+
+
+def _reopened(window: Window, graph: Graph) -> Flags:
+    """The arrivals, and all members of the dossiers that they might change."""
+    strong = graph.edges.where(graph.edges.probability >= _TOUCHING)
+    fresh = strong.where(graph.compared[strong.left])
+    touched = window.dossiers[
+        np.concatenate([fresh.left, fresh.right, np.flatnonzero(window.arrived)])
+    ]
+    reopened: Flags = window.arrived | np.isin(window.dossiers, touched)
+    return reopened
+
+
+def _loose(window: Window, reopened: Flags) -> Flags:
+    """The stories that start alone. The others start in their dossier, and never leave it."""
+    provisional = reopened & window.deferred & ~window.arrived
+    dossiers, sizes = np.unique(window.dossiers[provisional], return_counts=True)
+    whole = np.concatenate([dossiers[sizes > _MOST_LOOSENED], window.pins[window.pinned]])
+    loose: Flags = (window.arrived & ~window.pinned) | (
+        provisional & ~np.isin(window.dossiers, whole)
+    )
+    return loose
+
+
+def _confidences(window: Window, groups: Ints, edges: Edges) -> Floats:
+    """How well each story is tied to its group; for one that is alone, how far from any other."""
+    edges = edges.both_ways()
+    rows, probability = edges.left, edges.probability
+    inside = groups[edges.left] == groups[edges.right]
+    nearest = np.zeros(window.size, np.float32)
+    np.maximum.at(nearest, rows, probability)
+    rows, probability = rows[inside], probability[inside]
+    best = ranks_within(rows, -probability) < _WITNESSES
+    others = np.bincount(groups)[groups] - 1
+    ties = np.bincount(rows[best], probability[best], window.size) / others.clip(1, _WITNESSES)
+    return np.where(window.pinned, 1, np.where(others > 0, ties, 1 - nearest)).round(3)
+
+
+def _differs(old: Placement, new: Placement) -> bool:
+    return (old.dossier, old.copy_of, old.evidence) != (
+        new.dossier,
+        new.copy_of,
+        new.evidence,
+    ) or abs(old.confidence - new.confidence) >= _NOTICEABLE

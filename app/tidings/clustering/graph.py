@@ -1,0 +1,98 @@
+"""Joins each story to its nearest stories by the probability that they share an event.
+
+Only the arrivals, and recent stories whose surroundings they change, are compared anew. The edges
+of all the others come from their stored evidence.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tidings.clustering.arrays import Flags, Floats, Ints
+from tidings.clustering.copies import are_copies
+from tidings.clustering.evidence import CERTAIN, HORIZON, NEIGHBOURS, RECORD, RECORD_FIELDS
+from tidings.clustering.linkage import Edges
+from tidings.clustering.neighbours import Neighbours, Search
+from tidings.clustering.network import Judge
+from tidings.clustering.pairs import candidate_pairs, compare, shared_neighbours
+from tidings.clustering.window import Window
+
+_FAINTEST = 0.02  # weaker edges change no average
+_REVISITS = 200  # stories compared anew in a run, beside one for every four arrivals
+
+
+@dataclass(frozen=True)
+class Graph:
+    records: NDArray[np.void]  # every story's evidence
+    compared: Flags  # the stories whose record is new
+    edges: Edges
+    copies: Edges  # found in this run
+
+
+def build_graph(window: Window, judge: Judge) -> Graph:
+    records = _stored_records(window)
+    nearest = window.rows_of(records["neighbours"])
+    search = Search(window.space, window.days, window.days, HORIZON)
+
+    def look_around(rows: Ints) -> Neighbours:
+        found = search.around(rows, NEIGHBOURS)
+        nearest[rows] = found.nearest
+        records["neighbours"][rows] = np.where(found.nearest >= 0, window.ids[found.nearest], 0)
+        records["crowding"][rows] = found.crowding
+        records["probabilities"][rows] = 0
+        return found
+
+    compared = window.arrived.copy()
+    disturbed = _disturbed(window, records["crowding"], look_around(np.flatnonzero(compared)))
+    if len(disturbed):
+        look_around(disturbed)
+        compared[disturbed] = True
+
+    rows = np.flatnonzero(compared)
+    left, right, pair_of_cell = candidate_pairs(rows, nearest[rows])
+    copies = Edges(left, right, np.ones(len(left)))
+    if len(left):
+        circumstances = [
+            shared_neighbours(nearest, left, right),
+            window.sources[left] == window.sources[right],
+            np.log1p(np.abs(window.days[left] - window.days[right])),
+        ]
+        comparison = compare(
+            window.space, records["crowding"], left, right, np.column_stack(circumstances)
+        )
+        copied = are_copies(comparison, window.space, left, right)
+        probabilities = np.maximum(judge(comparison.evidence, left, right), copied)
+        cells = compared[:, None] & (nearest >= 0)
+        records["probabilities"][cells] = np.rint(probabilities[pair_of_cell] * CERTAIN)
+        copies = copies.where(copied)
+    return Graph(records, compared, _edges(records, nearest, compared), copies)
+
+
+def _stored_records(window: Window) -> NDArray[np.void]:
+    blank = bytes(RECORD.size)
+    stored = (member.placement.evidence if member.placement else b"" for member in window.members)
+    joined = bytearray().join(each if len(each) == RECORD.size else blank for each in stored)
+    return np.frombuffer(joined, np.dtype(RECORD_FIELDS))
+
+
+def _disturbed(window: Window, crowding: Floats, found: Neighbours) -> Ints:
+    """The provisional stories that most clearly have an arrival among their nearest three."""
+    present = found.nearest >= 0
+    best = np.zeros(window.size, np.float32)
+    np.maximum.at(best, found.nearest[present], found.similarity[present])
+    margin = best - crowding[:, 1]
+    rows = np.flatnonzero((margin > 0) & window.deferred & ~window.arrived)
+    limit = _REVISITS + len(found.nearest) // 4
+    return np.sort(rows[np.argsort(-margin[rows], kind="stable")[:limit]])
+
+
+def _edges(records: NDArray[np.void], nearest: Ints, compared: Flags) -> Edges:
+    """Each pair once; where both of its stories have a record of it, a new record is believed."""
+    rows = np.argsort(~compared, kind="stable")
+    levels = records["probabilities"][rows]
+    places, ranks = np.nonzero((levels >= _FAINTEST * CERTAIN) & (nearest[rows] >= 0))
+    left, right = rows[places], nearest[rows[places], ranks]
+    keys = np.minimum(left, right) << 32 | np.maximum(left, right)
+    _, firsts = np.unique(keys, return_index=True)
+    return Edges(left, right, levels[places, ranks] / np.float32(CERTAIN)).where(firsts)

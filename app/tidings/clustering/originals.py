@@ -1,0 +1,41 @@
+"""Folds each family of copies under its earliest story."""
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from tidings.clustering.arrays import Ints
+from tidings.clustering.linkage import Edges
+from tidings.clustering.window import Window
+
+
+def copy_links(window: Window, found: Edges) -> Edges:
+    """The copies found in this run, and those that earlier runs found."""
+    sources = window.rows_of(_stored_originals(window))
+    copies = np.flatnonzero(sources >= 0)
+    left = np.concatenate([found.left, copies])
+    return Edges(left, np.concatenate([found.right, sources[copies]]), np.ones(len(left)))
+
+
+def originals(
+    window: Window, links: Edges, dossiers: Ints, merged: dict[int, int]
+) -> list[int | None]:
+    """By story: the id of the earliest story in its dossier of which it is a copy."""
+    links = links.where(dossiers[links.left] == dossiers[links.right])
+    graph = coo_array((links.probability, (links.left, links.right)), (window.size, window.size))
+    _, families = connected_components(graph, directed=False)
+    earliest = window.ids[np.unique(families, return_index=True)[1]]
+    # An original from before the window stays the original while its copy stays in its dossier.
+    stored = _stored_originals(window)
+    for row in np.flatnonzero((stored > 0) & ~np.isin(stored, window.ids)):
+        old = int(window.dossiers[row])
+        if merged.get(old, old) == dossiers[row]:
+            earliest[families[row]] = stored[row]
+    return [
+        each or None
+        for each in np.where(earliest[families] == window.ids, 0, earliest[families]).tolist()
+    ]
+
+
+def _stored_originals(window: Window) -> Ints:
+    return np.array([(each.placement and each.placement.copy_of) or 0 for each in window.members])

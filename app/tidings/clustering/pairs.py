@@ -1,0 +1,88 @@
+"""The evidence that two stories are about the same thing, as one row of numbers a pair."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tidings.clustering.arrays import Floats, Ints, row_dots, sum_rows
+from tidings.clustering.bags import Bags, Shared, SharedMeasure
+from tidings.clustering.likelihood import symmetric_llr
+from tidings.clustering.space import Space, Weighting
+
+# Having no names, numbers or title differs from having other ones.
+_OPTIONAL = [Weighting.LEAD_NAMES, Weighting.NUMBERS, Weighting.TITLE]
+_TERMS_IN_A_STORY = 100  # turns the share of stories with a term into its share of all words
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """By pair, and by weighting where there are several."""
+
+    cosines: Floats
+    shorter_covered: Floats
+    longer_covered: Floats
+    bigram_cosine: Floats
+    evidence: Floats  # all of the above and more, for the network
+
+
+def candidate_pairs(rows: Ints, nearest: Ints) -> tuple[Ints, Ints, Ints]:
+    """The distinct pairs of a row and one of its neighbours, and which of them each cell is."""
+    left, right = np.repeat(rows, nearest.shape[1])[nearest.ravel() >= 0], nearest[nearest >= 0]
+    keys = np.minimum(left, right) << 32 | np.maximum(left, right)
+    _, firsts, pair_of_cell = np.unique(keys, return_index=True, return_inverse=True)
+    order = np.argsort(firsts)
+    return left[firsts[order]], right[firsts[order]], np.argsort(order)[pair_of_cell]
+
+
+def compare(space: Space, traits: Floats, left: Ints, right: Ints, extra: Floats) -> Comparison:
+    """The caller adds what it knows of each story in `traits`, and of each pair in `extra`."""
+    terms = space.terms
+    overlap = terms.overlap(left, right, _rarity_measure(space))
+    swapped = terms.lengths[left] > terms.lengths[right]
+    shorter, longer = np.where(swapped, right, left), np.where(swapped, left, right)
+    shorter_covered = np.where(swapped[:, None], overlap.right_covered, overlap.left_covered)
+    longer_covered = np.where(swapped[:, None], overlap.left_covered, overlap.right_covered)
+    bigram_cosine = space.bigrams.overlap(left, right).cosines[:, 0]
+    own = [traits, np.log1p(terms.lengths), np.log1p(terms.norms[:, _OPTIONAL])]
+    traits = np.column_stack(own).astype(np.float32)
+    columns = [
+        np.sqrt(overlap.cosines),
+        overlap.measures,
+        np.sqrt(bigram_cosine),
+        row_dots(space.vectors, left, right),
+        shorter_covered,
+        longer_covered,
+        traits[shorter],
+        traits[longer],
+        extra,
+    ]
+    evidence = np.hstack([each.reshape(len(left), -1) for each in columns], dtype=np.float32)
+    return Comparison(overlap.cosines, shorter_covered, longer_covered, bigram_cosine, evidence)
+
+
+def shared_neighbours(nearest: Ints, left: Ints, right: Ints) -> Floats:
+    """The cosine of two stories' lists of neighbours: plain, and with the nearest weighing most."""
+    lists = np.column_stack([np.arange(len(nearest)), nearest])
+    present = lists >= 0
+    ranks = np.nonzero(present)[1].astype(np.float32)
+    weights = np.column_stack([np.ones_like(ranks), 1 / (2 + ranks)])
+    bags = Bags(present.sum(axis=1), lists[present], weights, len(nearest))
+    return bags.overlap(left, right).cosines
+
+
+def _rarity_measure(space: Space) -> SharedMeasure:
+    """The likelihood ratio, and how many terms, rare terms and rare names a pair shares."""
+    terms = space.terms
+    shares = space.counts / sum_rows(space.counts, terms.lengths).repeat(terms.lengths)
+    background = space.rates / _TERMS_IN_A_STORY
+    rarity = np.column_stack(
+        [np.ones_like(space.rates), 1 / space.frequencies, space.nameness / space.frequencies]
+    )
+
+    def measure(shared: Shared) -> Floats:
+        columns = terms.columns.take(shared.left)
+        ours, theirs = shares.take(shared.left), shares.take(shared.right)
+        ratio = symmetric_llr(ours, theirs, background.take(columns), shared.lengths)
+        return np.column_stack([ratio, np.log1p(sum_rows(rarity.take(columns, 0), shared.lengths))])
+
+    return measure

@@ -1,0 +1,107 @@
+"""The profiles of one language as arrays, weighted by the statistics of their own window."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+
+import numpy as np
+
+from tidings.clustering.arrays import Floats, Ints, spans, unit_rows
+from tidings.clustering.background import Background
+from tidings.clustering.bags import Bags
+from tidings.model.profile import CAPITALISED, IN_TITLE, NUMERIC, Profile
+
+MAX_TERMS = 320  # news says what it is about early; this bounds the cost of a long story
+_LEAD_TERMS = 20  # about a title and a first sentence
+_BACKGROUND_STORIES = 50  # what the background weighs against the window's own stories
+_RAREST = 2e-5  # the rate given to a term that the background does not know
+_OWN_FOLLOW_UPS = 3  # so many of a source's stories may share a term before it looks like habit
+
+
+class Weighting(IntEnum):
+    ALL = 0
+    LEAD = 1
+    NAMES = 2
+    LEAD_NAMES = 3
+    PLAIN = 4
+    NUMBERS = 5
+    RARE = 6
+    TITLE = 7
+
+
+class Entries:
+    """The terms of many profiles, laid end to end."""
+
+    def __init__(self, profiles: Sequence[Profile]) -> None:
+        self.lengths = np.array([len(each.counts) for each in profiles]).clip(max=MAX_TERMS)
+        self.terms = np.frombuffer(b"".join(p.terms[: 4 * MAX_TERMS] for p in profiles), np.uint32)
+        self.marks = np.frombuffer(b"".join(p.marks[:MAX_TERMS] for p in profiles), np.uint8)
+        counts = np.frombuffer(b"".join(p.counts[:MAX_TERMS] for p in profiles), np.uint8)
+        self.counts = counts.astype(np.float32)
+        positions = spans(np.zeros_like(self.lengths), self.lengths).astype(np.float32)
+        self.earliness = 1 / (1 + (positions / _LEAD_TERMS) ** 2)
+        vectors = np.frombuffer(b"".join(each.vector for each in profiles), np.int8)
+        self.vectors = vectors.reshape(len(profiles), -1).astype(np.float32)
+
+
+class Space:
+    def __init__(self, profiles: Sequence[Profile], background: Background | None) -> None:
+        self.size = len(profiles)
+        entries = Entries(profiles)
+        lengths, self.marks, self.counts = entries.lengths, entries.marks, entries.counts
+        self.vocabulary, columns = np.unique(entries.terms, return_inverse=True)
+        self.frequencies = np.bincount(columns).astype(np.float32)
+        self.rates, self.nameness = self._term_statistics(columns, background)
+        self.terms = Bags(
+            lengths, columns, self._weights(entries.earliness, columns), len(self.vocabulary)
+        )
+        self.bigrams = _bigram_bags(profiles)
+        self.vectors = _centred_vectors(entries.vectors, background)
+
+    def _term_statistics(
+        self, columns: Ints, background: Background | None
+    ) -> tuple[Floats, Floats]:
+        """By term: the share of stories expected to have it, and how much it is like a name."""
+        capitals = np.bincount(columns, self.marks & CAPITALISED > 0).astype(np.float32)
+        if background is None:
+            rates = self.frequencies / (self.size + _BACKGROUND_STORIES)
+            return rates, capitals / self.frequencies
+        usual, usually_capitalised = background.look_up(self.vocabulary)
+        here = (self.frequencies + _BACKGROUND_STORIES * usual) / (self.size + _BACKGROUND_STORIES)
+        # The geometric mean: a big event makes its own words common here, but not in general.
+        rates = np.sqrt(here * np.maximum(usual, _RAREST))
+        trust = np.float32(_BACKGROUND_STORIES) * (usual > 0)
+        return rates, (capitals + trust * usually_capitalised) / (self.frequencies + trust)
+
+    def _weights(self, earliness: Floats, columns: Ints) -> Floats:
+        idf = -np.log(self.rates).take(columns)
+        numeric = self.marks & NUMERIC > 0
+        name = self.nameness.take(columns) * (self.marks & CAPITALISED > 0)
+        tf_idf = (1 + np.log(self.counts)) * idf
+        weights = np.empty((len(Weighting), len(columns)), np.float32)
+        weights[Weighting.ALL] = tf_idf * (0.6 + 0.8 * earliness)
+        weights[Weighting.LEAD] = tf_idf * earliness
+        weights[Weighting.NAMES] = tf_idf * name
+        weights[Weighting.LEAD_NAMES] = weights[Weighting.LEAD] * name
+        weights[Weighting.PLAIN] = weights[Weighting.ALL] * (1 - name) * ~numeric
+        weights[Weighting.NUMBERS] = weights[Weighting.ALL] * numeric
+        weights[Weighting.RARE] = weights[Weighting.ALL] * (idf / 8) ** 2
+        weights[Weighting.TITLE] = idf * (self.marks & IN_TITLE > 0)
+        return np.ascontiguousarray(weights.T)
+
+
+def _bigram_bags(profiles: Sequence[Profile]) -> Bags:
+    lengths = np.array([len(each.bigrams) // 4 for each in profiles])
+    bigrams = np.frombuffer(b"".join(each.bigrams for each in profiles), np.uint32)
+    _, columns, frequencies = np.unique(bigrams, return_inverse=True, return_counts=True)
+    idf = np.log((len(profiles) + _BACKGROUND_STORIES) / frequencies).astype(np.float32)
+    return Bags(lengths, columns, idf[columns, None], len(frequencies))
+
+
+def _centred_vectors(vectors: Floats, background: Background | None) -> Floats:
+    """Embeddings less what all stories have in common, which includes their language."""
+    vectors = unit_rows(vectors)
+    mean = vectors.mean(axis=0)
+    if background is not None:
+        share = len(vectors) / (len(vectors) + _BACKGROUND_STORIES)
+        mean = share * mean + (1 - share) * background.mean_vector
+    return unit_rows(vectors - mean)

@@ -1,0 +1,42 @@
+"""The stories of one language around the arrivals, as arrays in order of publication."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from tidings.clustering.arrays import Ints
+from tidings.clustering.background import background_of
+from tidings.clustering.identity import NO_ID
+from tidings.clustering.space import Space
+from tidings.model.placement import Member
+
+DEFERRAL = 3  # days for which a story's dossier is provisional (Novalist, section 3.2)
+
+
+class Window:
+    def __init__(self, members: Iterable[Member], language: str) -> None:
+        self.members = members = sorted(members, key=lambda member: (member.moment, member.id))
+        self.size = len(members)
+        self.ids = np.array([member.id for member in members])
+        self.days = np.array([member.day for member in members])
+        self.sources = np.array([member.source for member in members])
+        self.pins = np.array([member.pinned_to or NO_ID for member in members])
+        self.dossiers = np.array(
+            [member.placement.dossier if member.placement else NO_ID for member in members]
+        )
+        self.arrived = self.dossiers == NO_ID
+        self.pinned = self.pins != NO_ID
+        self.dossiers[self.pinned] = self.pins[self.pinned]
+        deferred_days = np.unique(self.days[self.arrived])[:, None] + np.arange(
+            -DEFERRAL, DEFERRAL + 1
+        )
+        self.deferred = np.isin(self.days, deferred_days)
+        profiles = [member.analysis.profile for member in members]
+        self.space = Space(profiles, background_of(language))
+        self._by_id = np.argsort(self.ids)
+
+    def rows_of(self, ids: Ints) -> Ints:
+        """Where stories that earlier runs referred to are; -1 for one that left or was edited."""
+        places = np.searchsorted(self.ids[self._by_id], ids).clip(max=self.size - 1)
+        rows = self._by_id[places]
+        return np.where((self.ids[rows] == ids) & ~self.arrived[rows], rows, -1)

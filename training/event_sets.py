@@ -1,0 +1,48 @@
+"""Stories labelled by event, analysed and ready to be fed to clustering."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from itertools import groupby
+from pathlib import Path
+from typing import Literal
+
+from tidings.model.placement import Member
+from tidings.text.analysis import analyse
+from training.corpora import Row, read_set
+
+Pace = int | Literal["day"]
+WORKER_BATCH = 3000
+
+
+@dataclass
+class EventSet:
+    name: str
+    origins: set[str]  # the files that its stories come from
+    rows: list[Row]
+    members: list[Member]  # the story with id n is rows[n - 1]
+
+    def batches(self, pace: Pace = WORKER_BATCH) -> Iterator[list[Member]]:
+        if pace == "day":
+            yield from (list(day) for _, day in groupby(self.members, lambda each: each.day))
+        else:
+            yield from (self.members[at : at + pace] for at in range(0, len(self.members), pace))
+
+
+def labelled_rows(data: Path) -> dict[str, list[Row]]:
+    names = sorted(path.name.split(".")[0] for path in (data / "events").glob("*.jsonl.gz"))
+    return {name: read_set(data, f"events/{name}") for name in names}
+
+
+def event_set(name: str, rows: list[Row], origins: set[str]) -> EventSet:
+    rows = sorted(rows, key=lambda row: row["published"])
+    analyses = analyse([(row.get("title") or "", row.get("text") or "") for row in rows])
+    sources: dict[str, int] = {}
+    members = []
+    for story, (row, (analysis, _)) in enumerate(zip(rows, analyses, strict=True), start=1):
+        published = datetime.fromisoformat(row["published"]).replace(tzinfo=UTC)
+        source = sources.setdefault(row.get("source") or "", len(sources))
+        members.append(
+            Member(story, published.toordinal(), published.timestamp(), source, analysis)
+        )
+    return EventSet(name, origins, rows, members)
