@@ -1,0 +1,96 @@
+"""The index on SQLite.
+
+A story is stemmed in its own language, so a query is too: each row carries a mark of its language.
+Otherwise `news`, whose German stem is `new`, would find every English story with `new`.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+from sqlalchemy import Connection, Float, Integer, Select, column, func, select, table
+from sqlalchemy.sql.expression import TableClause
+
+from tidings.query.patterns import INDEXED_LANGUAGES, Pair, Pattern, Phrase, pattern, phrases
+from tidings.query.tree import Near, Words
+from tidings.store.bulk import among
+
+_TITLE_WEIGHT = 4.0
+_BUFFER_BYTES = 64 << 20  # a whole batch becomes one segment, which saves most merging
+
+
+def create(connection: Connection, name: str) -> None:
+    if connection.dialect.has_table(connection, name):
+        return
+    connection.exec_driver_sql(
+        f"CREATE VIRTUAL TABLE {name} USING fts5"
+        "(language, title, text, tokenize = \"ascii tokenchars '_'\")"
+    )
+    connection.exec_driver_sql(
+        f"INSERT INTO {name} ({name}, rank) VALUES ('hashsize', ?), ('automerge', 8)",
+        (_BUFFER_BYTES,),
+    )
+
+
+def add(connection: Connection, name: str, rows: Sequence[tuple[int, str, str, str]]) -> None:
+    insert = f"INSERT INTO {name} (rowid, language, title, text) VALUES (?, '_' || ?, ?, ?)"
+    connection.exec_driver_sql(insert, list(rows))
+
+
+def remove(connection: Connection, name: str, story_ids: Collection[int]) -> None:
+    index = _table(name)
+    connection.execute(index.delete().where(among(connection, index.c.rowid, story_ids)))
+
+
+def indexed(name: str) -> Select[int]:
+    return select(_table(name).c.rowid)
+
+
+def having(name: str, leaves: Sequence[Words | Near]) -> Select[int]:
+    marks: dict[str, list[str]] = defaultdict(list)
+    for language in INDEXED_LANGUAGES:
+        wanted = " AND ".join(_pattern(pattern(leaf, language)) for leaf in leaves)
+        marks[wanted].append(f'"_{language}"')
+    # English is reached by ruling out the rest, which spares reading its very long list of marks.
+    english, *others = marks
+    ruled_out = "".join(f" NOT {mark}" for wanted in others for mark in marks[wanted])
+    marked = (f"(({' OR '.join(marks[wanted])}) AND {wanted})" for wanted in others)
+    index = _table(name)
+    expression = " OR ".join([f"(({english}){ruled_out})", *marked])
+    return select(index.c.rowid).where(index.c[name].match(expression))
+
+
+def scores(
+    connection: Connection, name: str, words: Sequence[Words], ids: Collection[int]
+) -> dict[int, float]:
+    index = _table(name)
+    any_form = {
+        _phrase(phrase)
+        for each in words
+        for language in INDEXED_LANGUAGES
+        for phrase in phrases(each, language)
+    }
+    score = -func.bm25(index.c[name], 0.0, _TITLE_WEIGHT, 1.0, type_=Float)
+    # `+ 0` keeps SQLite from running the whole match again for every id.
+    scored = select(index.c.rowid, score).where(
+        index.c[name].match(" OR ".join(sorted(any_form))),
+        among(connection, index.c.rowid + 0, ids),
+    )
+    return {story_id: value for story_id, value in connection.execute(scored)}
+
+
+def _table(name: str) -> TableClause:
+    return table(name, column("rowid", Integer), column(name))
+
+
+def _pattern(wanted: Pattern) -> str:
+    alternatives = " OR ".join(
+        f"NEAR({_phrase(each.left)} {_phrase(each.right)}, {each.distance})"
+        if isinstance(each, Pair)
+        else _phrase(each)
+        for each in wanted.alternatives
+    )
+    return f"(title : ({alternatives}))" if wanted.title_only else f"({alternatives})"
+
+
+def _phrase(phrase: Phrase) -> str:
+    return f'"{" ".join(phrase.terms)}"{"*" if phrase.prefix else ""}'

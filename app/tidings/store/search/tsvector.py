@@ -1,0 +1,147 @@
+"""The index on PostgreSQL.
+
+A tsvector forgets positions past 16,383, or past 255 for one term, and holds 1 MB at most. So a
+story is a row for its title and a row for each overlapping part of its text.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Float,
+    Integer,
+    Select,
+    Text,
+    case,
+    cast,
+    column,
+    func,
+    intersect,
+    or_,
+    select,
+    table,
+)
+from sqlalchemy.dialects.postgresql import TSQUERY
+from sqlalchemy.sql.expression import TableClause
+
+from tidings.query.limits import FARTHEST, LONGEST_PHRASE
+from tidings.query.patterns import INDEXED_LANGUAGES, Pair, Pattern, Phrase, pattern, phrases
+from tidings.query.tree import Near, Words
+from tidings.store.bulk import among
+
+_TITLE_WEIGHT = 2.0
+_PART_TERMS = 3000  # of the longest kind, these still fit in 1 MB
+_MOST_POSITIONS = 255
+_OVERLAP = 2 * LONGEST_PHRASE + FARTHEST  # the longest match lies whole in one part
+_BY_LOG_LENGTH = 1  # ts_rank's normalisation
+
+
+def create(connection: Connection, name: str) -> None:
+    if connection.dialect.has_table(connection, name):
+        return
+    # Unnamed indexes get names that are free, whatever an earlier rename has left behind.
+    connection.exec_driver_sql(
+        f"CREATE TABLE {name} (story_id integer NOT NULL, in_title boolean NOT NULL,"
+        " language text NOT NULL, terms tsvector NOT NULL);"
+        f"CREATE INDEX ON {name} (story_id);"
+        f"CREATE INDEX ON {name} USING gin (terms)"
+    )
+
+
+def add(connection: Connection, name: str, rows: Sequence[tuple[int, str, str, str]]) -> None:
+    cursor = connection.connection.cursor()
+    with cursor.copy(f"COPY {name} FROM STDIN") as copy:
+        for story_id, language, title, text in rows:
+            for in_title, terms in ((True, title), (False, text)):
+                for part in _parts(terms.split()):
+                    copy.write_row((story_id, in_title, language, part))
+
+
+def remove(connection: Connection, name: str, story_ids: Collection[int]) -> None:
+    index = _table(name)
+    connection.execute(index.delete().where(among(connection, index.c.story_id, story_ids)))
+
+
+def indexed(name: str) -> Select[int]:
+    return select(_table(name).c.story_id)
+
+
+def having(name: str, leaves: Sequence[Words | Near]) -> Select[int]:
+    each = [_having_one(_table(name), leaf) for leaf in leaves]
+    return each[0] if len(each) == 1 else select(intersect(*each).subquery().c.story_id)
+
+
+def scores(
+    connection: Connection, name: str, words: Sequence[Words], ids: Collection[int]
+) -> dict[int, float]:
+    index = _table(name)
+    any_form = {
+        _phrase(phrase)
+        for each in words
+        for language in INDEXED_LANGUAGES
+        for phrase in phrases(each, language)
+    }
+    wanted = cast(" | ".join(sorted(any_form)), TSQUERY)
+    rank = func.ts_rank(index.c.terms, wanted, _BY_LOG_LENGTH, type_=Float)
+    scored = (
+        select(index.c.story_id, func.sum(rank * case((index.c.in_title, _TITLE_WEIGHT), else_=1)))
+        .where(among(connection, index.c.story_id, ids))
+        .group_by(index.c.story_id)
+    )
+    return {story_id: value for story_id, value in connection.execute(scored) if value}
+
+
+def _table(name: str) -> TableClause:
+    names = column("in_title"), column("language", Text), column("terms")
+    return table(name, column("story_id", Integer), *names)
+
+
+def _parts(terms: list[str]) -> Iterator[str]:
+    """The terms as tsvector literals. Terms hold no quotes or backslashes."""
+    start = 0
+    while True:
+        positions: dict[str, list[str]] = defaultdict(list)
+        taken = 0
+        for taken, term in enumerate(terms[start : start + _PART_TERMS], 1):
+            places = positions[term]
+            places.append(str(taken))
+            if len(places) == _MOST_POSITIONS:
+                break
+        yield " ".join(f"'{term}':{','.join(places)}" for term, places in positions.items())
+        if start + taken == len(terms):
+            return
+        start += taken - _OVERLAP
+
+
+def _having_one(index: TableClause, leaf: Words | Near) -> Select[int]:
+    languages: dict[str, list[str]] = defaultdict(list)
+    for language in INDEXED_LANGUAGES:
+        languages[_pattern(pattern(leaf, language))].append(language)
+    matches: list[ColumnElement[bool]] = [
+        index.c.terms.bool_op("@@")(cast(wanted, TSQUERY)) & index.c.language.in_(codes)
+        for wanted, codes in languages.items()
+    ]
+    found = select(index.c.story_id).where(or_(*matches))
+    return found.where(index.c.in_title) if leaf.title_only else found
+
+
+def _pattern(wanted: Pattern) -> str:
+    return " | ".join(
+        _pair(each) if isinstance(each, Pair) else _phrase(each) for each in wanted.alternatives
+    )
+
+
+def _pair(pair: Pair) -> str:
+    """tsquery knows only exact distances, so each is listed. The plain AND fails most rows fast."""
+    left, right = _phrase(pair.left), _phrase(pair.right)
+    apart = " | ".join(
+        f"{left} <{gap}> {right} | {right} <{gap}> {left}" for gap in range(pair.distance + 2)
+    )
+    return f"({left} & {right} & ({apart}))"
+
+
+def _phrase(phrase: Phrase) -> str:
+    terms = " <-> ".join(f"'{term}'" for term in phrase.terms)
+    return f"({terms}{':*' if phrase.prefix else ''})"

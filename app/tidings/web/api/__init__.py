@@ -1,0 +1,1 @@
+"""The JSON API. A module with a `router` is served."""
