@@ -1,0 +1,1 @@
+"""One dossier to its names, keywords, topics, headline and summary."""

@@ -1,0 +1,47 @@
+"""The background against which a dossier's words stand out."""
+
+from array import array
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from tidings.labels.usage import english_usage
+from tidings.model.analysis import Analysis
+
+BUCKETS = 1 << 18  # a window has about 60,000 terms, so few share a bucket with a common one
+PRIOR_STORIES = 500  # what is known beforehand weighs as much as this many stories
+RARE = 5e-5  # the share of all stories assumed for an English word that is not in the table
+
+
+@dataclass(frozen=True)
+class Collection:
+    stories: dict[str, int]  # by language
+    frequencies: "array[int]"  # how many stories have a term, by the low bits of its hash
+
+    @classmethod
+    def of(cls, analyses: Iterable[Analysis]) -> Self:
+        analyses = list(analyses)
+        terms = np.frombuffer(b"".join([each.profile.terms for each in analyses]), np.uint32)
+        counts = np.bincount(terms % BUCKETS, minlength=BUCKETS)
+        # Beyond 16 bits, all counts shrink together and their shares stay the same.
+        step = int(counts.max()) // 2**16 + 1
+        stories = Counter(each.language for each in analyses)
+        return cls(
+            {language: count // step for language, count in stories.items()},
+            array("H", (counts // step).astype(np.uint16).tobytes()),
+        )
+
+    def share(self, term: int, prior: float, language: str) -> float:
+        """The smoothed share of that language's stories that have the term."""
+        count = self.frequencies[term % BUCKETS] + PRIOR_STORIES * prior
+        return min(count / (self.stories.get(language, 0) + PRIOR_STORIES), 1.0)
+
+
+def prior_share(word: str, language: str) -> float:
+    """The share of all news that has this lower-case word."""
+    if language == "en":
+        return english_usage().shares.get(word, RARE)
+    return max(0.5 ** (1.5 * len(word)), RARE) * 4  # Zipf: the shorter a word, the commoner

@@ -1,0 +1,142 @@
+"""A dossier's names: those of its reports, merged where that is unambiguous (Novalist 4.1)."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from tidings.model.analysis import Name, NameType
+from tidings.model.labels import Report
+from tidings.query.words import name_key
+
+MOST_NAMES = 15
+COMPARED = 60  # the commonest spellings; merging compares each with each
+
+_CREDITS = frozenset(
+    """reuters, reuter, thomson reuters, ap, associated press, the associated press, afp, upi, anp,
+    agence france presse, dpa, efe, tass, xinhua, interfax, ria novosti, getty, getty images, epa,
+    ap photo, press association""".replace("\n   ", "").split(", ")
+)
+_AROUND_AN_OUTLET = re.compile(r"^(?:www|the)\b|\b(?:online|web|news|com|org|net|go|co|\w\w$)\b")
+_SMALL_WORDS = frozenset(["of", "the", "and", "for", "de", "la", "du", "des", "van", "der"])
+
+_key = lru_cache(1 << 16)(name_key)
+
+
+@dataclass(slots=True)
+class _Entity:
+    words: list[str]
+    reports: set[int] = field(default_factory=set)
+    mentions: int = 0
+    spellings: list[str] = field(default_factory=list)  # one for each report
+    types: list[NameType] = field(default_factory=list)
+    variants: set[str] = field(default_factory=set)  # what single reports merged with it
+
+    @property
+    def type(self) -> NameType:
+        return max(dict.fromkeys(self.types), key=self.types.count)
+
+
+def dossier_names(reports: Sequence[Report]) -> list[Name]:
+    """Most widely reported first. A name's count is the number of reports that have it."""
+    if len(reports) == 1:
+        names = sorted(_own_names(reports[0]), key=lambda name: -name.count)[:MOST_NAMES]
+        return [Name(name.text, name.type, 1, name.spellings) for name in names]
+    by_key: dict[str, _Entity] = {}
+    for place, report in enumerate(reports):
+        for name in _own_names(report):
+            key = _key(name.text)
+            entity = by_key.get(key) or by_key.setdefault(key, _Entity(key.split()))
+            entity.reports.add(place)
+            entity.mentions += name.count
+            entity.spellings.append(name.text)
+            entity.types.append(name.type)
+            entity.variants.update(name.spellings)
+    entities = _merged(sorted(by_key.values(), key=_rank)[:COMPARED])
+    return [_as_name(entity) for entity in sorted(entities, key=_rank)[:MOST_NAMES]]
+
+
+def _own_names(report: Report) -> list[Name]:
+    """Without credits and without the outlet speaking of itself."""
+    outlets = _outlets(report.source)
+    return [
+        name
+        for name in report.analysis.names
+        if (key := _key(name.text))
+        and key not in _CREDITS
+        and (name.type == "place" or _outlet_key(key) not in outlets)
+    ]
+
+
+@lru_cache(1 << 12)
+def _outlets(source: str) -> frozenset[str]:
+    keys = (_outlet_key(name_key(part)) for part in re.split(r" via | - |[(),/]", source))
+    return frozenset(key.removesuffix("news") for key in keys if key)
+
+
+@lru_cache(1 << 16)
+def _outlet_key(key: str) -> str:
+    """The same for "The BBC", "BBC News" and "www.bbc.co.uk"."""
+    return (_AROUND_AN_OUTLET.sub("", key).strip() or key.split(" ")[0]).replace(" ", "")
+
+
+def _rank(entity: _Entity) -> tuple[int, int]:
+    return -len(entity.reports), -entity.mentions
+
+
+def _merged(entities: list[_Entity]) -> list[_Entity]:
+    """Each name joins the one fuller name that it can stand for."""
+    kept: list[_Entity] = []
+    by_short_form: dict[str, list[_Entity]] = {}
+    for entity in sorted(entities, key=lambda each: (-len(each.words), -len("".join(each.words)))):
+        candidates = by_short_form.get(entity.words[-1], ())
+        fuller = [each for each in candidates if _stands_for(entity, each)]
+        if len(fuller) == 1:
+            _absorb(fuller[0], entity)
+        elif not fuller:  # a surname that fits two people says nothing that they do not
+            kept.append(entity)
+            for form in {entity.words[-1], _initials(entity.words)}:
+                by_short_form.setdefault(form, []).append(entity)
+    return kept
+
+
+def _stands_for(short: _Entity, full: _Entity) -> bool:
+    if full.type != "person":
+        if short.words == [_initials(full.words)] and len(full.words) > 1:
+            return short.spellings[0].isupper()
+        return short.type == full.type and short.spellings[0] in full.variants
+    if short.words[-1] != full.words[-1]:
+        return False
+    if len(short.words) == 1:
+        return short.type != "place" or short.spellings[0] in full.variants
+    # "Tim McVeigh" for "Timothy J. McVeigh", but not "George W. Bush" for "George H. W. Bush".
+    same_middle = len(short.words) == 2 or len(short.words) == len(full.words)
+    pairs = zip(short.words[:-1], full.words, strict=False)
+    return short.type == "person" and same_middle and all(_is_short_for(*pair) for pair in pairs)
+
+
+def _is_short_for(short: str, full: str) -> bool:
+    """Paul is not Paula, nor Daniel Danielle: a short form drops more than an ending."""
+    return short == full or (
+        full.startswith(short) and (len(short) == 1 or len(full) - len(short) > 2)
+    )
+
+
+def _initials(words: list[str]) -> str:
+    return "".join([word[0] for word in words if word not in _SMALL_WORDS])
+
+
+def _absorb(full: _Entity, short: _Entity) -> None:
+    full.reports |= short.reports
+    full.mentions += short.mentions
+    full.variants |= {*short.variants, *short.spellings}
+    if len(short.words) > 1:
+        full.spellings += short.spellings
+
+
+def _as_name(entity: _Entity) -> Name:
+    spellings = entity.spellings
+    text = spellings[0] if len(spellings) < 3 else Counter(spellings).most_common(1)[0][0]
+    others = sorted({*spellings, *entity.variants} - {text})
+    return Name(text, entity.type, len(entity.reports), tuple(others))

@@ -1,0 +1,48 @@
+"""The noun phrases around a trigger word (Novalist 5.2), found without a parser."""
+
+import re
+from collections.abc import Iterator
+
+from tidings.labels.clauses import Clause, Cut, word_of
+from tidings.labels.terms import Terms
+from tidings.labels.usage import ADJECTIVE, NOUN, PROPER_NOUN
+
+SHORTEST, LONGEST = 2, 10  # words, as in the paper
+
+_PLAIN_WORD = re.compile(r"[^\W_][\w'’.-]*(?<![a-z]{3}\.)")
+_PIECE = re.compile(r"\S+")
+_LINKS = frozenset(("of", "in", "on", "at", "over"))
+# A phrase must name what happened, not who did it, and only a list can tell the two apart.
+_EVENTS = frozenset(
+    ["accident", "affair", "agreement", "assassination", "attack", "attacks", "avalanche", "bailout", "ban", "battle", "blast", "blaze", "bombing", "bombings", "campaign", "ceasefire", "championship", "clashes", "collapse", "conference", "conflict", "controversy", "coup", "crackdown", "crash", "crisis", "deal", "death", "debate", "derailment", "disaster", "dispute", "drought", "earthquake", "election", "elections", "epidemic", "eruption", "explosion", "famine", "festival", "final", "flooding", "floods", "funeral", "hearing", "impeachment", "inauguration", "inquiry", "invasion", "investigation", "killing", "landslide", "launch", "lawsuit", "massacre", "meeting", "merger", "murder", "negotiations", "nomination", "offensive", "outage", "outbreak", "pandemic", "probe", "protest", "protests", "quake", "raid", "recall", "referendum", "resignation", "riots", "row", "ruling", "scandal", "shooting", "shutdown", "siege", "speech", "spill", "stabbing", "standoff", "strike", "summit", "takeover", "talks", "trial", "tsunami", "unrest", "verdict", "visit", "vote", "war", "wildfire", "wildfires"]
+)
+
+
+def phrases_around(trigger: int, text: str, start: int, end: int, terms: Terms) -> Iterator[Clause]:
+    """Each phrase of the span that has the trigger and is headed by a word for an event."""
+    if terms.language != "en" or _EVENTS.isdisjoint(text[start:end].lower().split()):
+        return
+    pieces = list(_PIECE.finditer(text, start, end))
+    words = [word_of(piece[0]) for piece in pieces]
+    is_nominal = [
+        (word.kind in (NOUN, PROPER_NOUN, ADJECTIVE) or word.lower in _EVENTS)
+        and bool(_PLAIN_WORD.fullmatch(piece[0]))
+        for word, piece in zip(words, pieces, strict=True)
+    ] + [False]
+    for head, word in enumerate(words):
+        if word.lower not in _EVENTS or not is_nominal[head] or is_nominal[head + 1]:
+            continue
+        first = last = head
+        while first and is_nominal[first - 1]:
+            first -= 1
+        if head + 2 < len(words) and words[head + 1].lower in _LINKS and is_nominal[head + 2]:
+            last = is_nominal.index(False, head + 2) - 1
+        span = pieces[first].start(), pieces[last].end()
+        phrase = text[slice(*span)]
+        if (
+            SHORTEST <= last - first + 1 <= LONGEST
+            and phrase[0].isupper()
+            and words[last].kind != ADJECTIVE
+            and trigger in terms.content(phrase)
+        ):
+            yield Clause(*span, Cut.NOUN_PHRASE, False)

@@ -1,0 +1,152 @@
+"""The sentences of a story that can be read out of their context."""
+
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import NamedTuple
+
+from tidings.labels.usage import VERB, english_usage, english_verbs
+from tidings.model.labels import Citation, Report
+from tidings.text.sentences import sentence_spans
+from tidings.text.wordlists import calendar_words, stop_words
+
+SHORTEST, LONGEST = 5, 70  # words; below are exclamations, above are run-on captions and lists
+PRONOUN_REACH = 5  # words; a later pronoun mostly refers to the sentence's own subject
+UNSPACED_LANGUAGES = frozenset(("zh", "ja", "th", "lo", "km", "my"))
+
+_DATELINE = re.compile(
+    r"""(?:>>+|[•*–—-])\s*
+    | [^()]{0,60}?\(\s?(?:AP|AFP|UPI|ANP|dpa|CNN\w*|Reuters|REUTERS|Xinhua|Bloomberg)\s?\)[\s:–—―-]*
+    | [^()]{0,45}\([^()]{2,25}\)\s*(?:[–—―_]|--?\s)\s*(?=["“A-Z0-9])
+    | [^/]{0,45}/[A-Z]{3,8}/\.?\s*
+    | [A-Z][A-Z.'’ ]{1,25}(?:,\s[\w. ]{2,20}){0,2}\s?(?:[–—―_]|--|\s-\s|:)\s*(?=["“A-Z0-9].?.?[a-z ])
+    | (?:[A-Z][\w.]+,?\s){1,3}(?:[–—―]|--?)\s(?=[A-Z])
+    | (?:But|And|Yet|However,|Meanwhile,|Still,)\s(?=[A-Z][a-z])""",
+    re.VERBOSE,
+)
+_CLOSERS = "\"'”’»)」』 \u00a0"
+_STOPS = tuple(".!।。！۔")
+
+# An opening word that points back to a sentence which the reader has not seen.
+_POINTING_BACK = {
+    "en": """he she it they his her its their him them this these that those such both neither
+        we i our my you your there here but and or yet so however meanwhile also still instead then
+        nevertheless nonetheless moreover furthermore additionally besides similarly otherwise
+        thus therefore indeed another others later afterwards plus because which""",
+    "fr": """il elle ils elles ce cet cette ces cela ceci celui celle ceux celles c son sa ses leur
+        leurs nous je j vous mais et cependant toutefois pourtant néanmoins puis ensuite ainsi""",
+    "nl": """hij zij ze zijn haar hun dit dat deze die we wij ik je u maar en ook toch daarom
+        daarna daarnaast daarbij daardoor bovendien""",
+    "de": """er sie es sein seine ihr ihre dies diese dieser dieses wir ich aber und doch auch
+        deshalb danach dabei zudem außerdem""",
+    "es": """él ella ellos ellas su sus este esta estos estas esto eso ese esa yo nosotros pero y
+        además también""",
+}
+_OPENERS = {language: frozenset(words.split()) for language, words in _POINTING_BACK.items()}
+_PRONOUNS = frozenset(["he", "she", "they", "his", "her", "their", "him", "them"])
+_PERSONAL = frozenset(["i", "we", "our", "you", "your", "i'm", "i’m", "we're", "we’re", "you're", "you’re", "my"])
+_FIRST_WORD = re.compile(r"\w+")
+
+# The pattern is tried only on a sentence with one of these words, or with an odd character.
+_SUSPECT = frozenset(
+    ["photo", "photo:", "photos", "photograph", "image", "image:", "images", "caption", "pictured", "left,", "right,", "center,", "click", "subscribe", "sign", "newsletter", "contributed", "reporting", "copyright", "rights", "cookies", "javascript", "browser", "read", "watch", "follow", "advertisement", "playback", "crawl", "crawls", "highlights", "updated", "published", "posted", "file", "foto", "foto:", "lees", "abonneer", "lire", "abonnez-vous"]
+)
+_ODD_CHARACTER = re.compile(r"[|©@<>{}/(\t]")
+_BOILERPLATE = re.compile(
+    r"""[|©<>{}\t]|https?:|www\.|\.com/|\w@\w|getty|\b(?:ap|file)\sphoto|\bphoto(?:graph)?(?::|\sby)
+    |\((?:photo|image|foto|left|right|[lrc]\)|credit|file|published)|/(?:ap|afp|reuters|epa)\b
+    |\b(?:ap|afp|reuters)/|\b(?:image|media|photo|hide|toggle)\scaption|\bimage:|\bfoto:|\bpictured\b
+    |,\s(?:left|right|center),|\bclick\s(?:here|on|to)|^subscribe|^sign\sup|\bour\snewsletter
+    |contributed\s(?:to\sthis|report)|reporting\sby|^copyright|rights\sreserved|\buses?\scookies
+    |enable\sjavascript|your\sbrowser|^(?:read|watch|follow|lees|lire|abonne)\b|^advertisement
+    |media\splayback|\bcrawls?\s(?:data|are)|^story\shighlights|^(?:updated|published|posted|file)\b""",
+    re.VERBOSE,
+)
+
+
+class Sentence(NamedTuple):
+    report: Report
+    start: int
+    end: int
+    pieces: list[str]  # its text, split at white space
+    length: int  # in words
+    position: int  # how many usable sentences of the story come before it
+    in_title: bool = False
+
+    def cited(self) -> Citation:
+        return cite(self.report, self.start, self.end, self.in_title)
+
+
+def cite(report: Report, start: int, end: int, in_title: bool = False) -> Citation:
+    text = (report.title if in_title else report.text)[start:end]
+    return Citation(text, report.id, report.version, start, end, in_title)
+
+
+def statements(report: Report, characters: int) -> Iterator[Sentence]:
+    """The whole, self-contained sentences among the first `characters` of the text."""
+    language = report.analysis.language
+    position = 0
+    for start, end in opening_spans(report.text, characters):
+        text = report.text[start:end]
+        pieces = text.split()
+        length = len(text) // 2 if language in UNSPACED_LANGUAGES else len(pieces)
+        if SHORTEST <= length <= LONGEST and _is_whole(text) and _stands_alone(text, language):
+            yield Sentence(report, start, end, pieces, length, position)
+            position += 1
+
+
+def opening_spans(text: str, characters: int) -> Iterator[tuple[int, int]]:
+    """Sentences without the dateline, credit or conjunction that they open with."""
+    spans = sentence_spans(text[:characters])
+    if len(text) > characters and len(spans) > 1:
+        spans.pop()
+    for start, end in spans:
+        while dateline := _DATELINE.match(text, start, end):
+            start = dateline.end()
+        if start < end:
+            yield start, end
+
+
+def quotes_are_paired(text: str) -> bool:
+    quotes = text.count('"') + text.count("“") + text.count("”") + text.count("„")
+    return not quotes % 2 and text.count("(") == text.count(")") and ("«" in text) == ("»" in text)
+
+
+def _is_whole(text: str) -> bool:
+    opens = text[0].isalnum() and (not text[0].islower() or text[1].isupper())  # "eBay"
+    return (
+        opens
+        and text.rstrip(_CLOSERS).endswith(_STOPS)
+        and not text.endswith("..")
+        and quotes_are_paired(text)
+    )
+
+
+def _stands_alone(text: str, language: str) -> bool:
+    lower = text.lower()
+    words = lower.split()
+    first = _FIRST_WORD.match(lower)
+    if first and first[0] in _OPENERS.get(language, ()):
+        return False
+    if (not _SUSPECT.isdisjoint(words) or _ODD_CHARACTER.search(text)) and _BOILERPLATE.search(
+        lower
+    ):
+        return False
+    if language != "en":
+        return True
+    if not _PERSONAL.isdisjoint(words) and not any(quote in text for quote in '"“'):
+        return False
+    if not _PRONOUNS.isdisjoint(words[:PRONOUN_REACH]) and _lacks_referent(text.split()):
+        return False
+    return not english_verbs().isdisjoint(words) or words[-1][:-1] in english_verbs()
+
+
+def _lacks_referent(pieces: list[str]) -> bool:
+    """Whether nobody is named before the first pronoun: "On Monday, he said"."""
+    before = takewhile(lambda piece: piece.lower() not in _PRONOUNS, pieces)
+    opening = next(before).lower()
+    if opening not in stop_words("en") and english_usage().classes.get(opening) != VERB:
+        return False
+    return not any(
+        piece[0].isupper() and piece.lower().rstrip(",") not in calendar_words() for piece in before
+    )

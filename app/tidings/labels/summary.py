@@ -1,0 +1,122 @@
+"""An extractive summary (Novalist 5.1).
+
+Each report votes for the words and word pairs of its sentences, by their salience. The summary is
+the set of sentences that covers the most votes within the limit; what is covered counts once, so
+repeating it gains nothing.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from itertools import chain
+
+from tidings.labels.prose import Sentence, cite, opening_spans
+from tidings.labels.salience import Content, contents, salience
+from tidings.labels.titles import bare_title
+from tidings.model.labels import Citation, Report
+
+AGREEMENT = 1.5  # the exponent by which two reports' votes are worth more than twice one's
+WORD_WEIGHT = 0.5  # of a single word, against a pair
+LENGTH_COST = 0.8  # the exponent of length when the next sentence is chosen; 1 favours scraps
+REPEATS = 0.7  # a sentence with this share of its words in one chosen sentence says it again
+SHORTLIST = 30
+OPENINGS = 4  # first sentences tried
+
+
+def summary(reports: Sequence[Sequence[Sentence]], words: int) -> list[Citation]:
+    """At most `words` words from these reports' sentences, unless no sentence is that short."""
+    language = reports[0][0].report.analysis.language
+    by_report = [contents(sentences, language) for sentences in reports]
+    flat = list(chain.from_iterable(by_report))
+    saliences = salience(by_report)
+    weights = _votes(flat, saliences)
+    offers = [_Offer(*each, weights) for each in zip(flat, saliences, strict=True)]
+    offers.sort(key=lambda offer: -offer.worth)
+    fitting = [offer for offer in offers if offer.length <= words][:SHORTLIST] or offers[:1]
+    # Only a story's own opening introduces the event to a reader who knows nothing yet.
+    openings = [offer for offer in fitting if offer.content.sentence.position == 0] or fitting
+    attempts = (_complete(first, fitting, weights, words) for first in openings[:OPENINGS])
+    _, (first, *rest) = max(attempts, key=lambda attempt: attempt[0])
+    return [each.cited() for each in _in_reading_order(first, rest)]
+
+
+def lone_summary(sentences: Sequence[Sentence], words: int) -> list[Citation]:
+    """One story's summary is its opening, which its writer made to be read alone."""
+    chosen = [sentences[0].cited()]
+    room = words - sentences[0].length
+    for sentence in sentences[1:]:
+        if (room := room - sentence.length) < 0:
+            break
+        if all((cited := sentence.cited()).text != each.text for each in chosen):
+            chosen.append(cited)
+    return chosen
+
+
+def summary_without_prose(report: Report, words: int) -> list[Citation]:
+    """For bare titles, tables and unpunctuated captions."""
+    start, end = bare_title(report.title, report.source)
+    if start < end:
+        return [cite(report, start, end, in_title=True)]
+    for start, end in opening_spans(report.text, 10 * words):
+        *_, beyond = pieces = report.text[start:end].split(maxsplit=words)
+        kept = report.text[start : end - len(beyond) if len(pieces) > words else end].rstrip()
+        return [cite(report, start, start + len(kept))]
+    return []
+
+
+class _Offer:
+    __slots__ = ("concepts", "content", "gain", "length", "worth")
+
+    def __init__(self, content: Content, salience: float, weights: dict[Hashable, float]) -> None:
+        self.content = content
+        self.length = content.sentence.length
+        self.concepts: set[Hashable] = {*content.terms, *content.pairs}
+        self.gain = sum(map(weights.__getitem__, self.concepts))
+        self.worth = self.gain / self.length**LENGTH_COST
+
+
+def _votes(flat: list[Content], saliences: list[float]) -> dict[Hashable, float]:
+    by_report: dict[int, dict[Hashable, float]] = defaultdict(dict)
+    # In rising order, so that a report's vote is that of its best sentence with the concept.
+    for vote, each in sorted(zip(saliences, flat, strict=True), key=lambda pair: pair[0]):
+        ballot = by_report[each.sentence.report.id]
+        ballot.update(dict.fromkeys(each.pairs, vote))
+        ballot.update(dict.fromkeys(each.terms, vote * WORD_WEIGHT))
+    totals, *others = by_report.values()
+    for ballot in others:
+        totals |= ballot | {each: ballot[each] + totals[each] for each in ballot.keys() & totals}
+    return {concept: votes**AGREEMENT for concept, votes in totals.items()}
+
+
+def _complete(
+    first: _Offer, offers: list[_Offer], weights: dict[Hashable, float], words: int
+) -> tuple[float, list[Sentence]]:
+    """Greedy budgeted coverage from one first sentence: the votes covered, and the sentences."""
+    gains = {offer: offer.gain for offer in offers}
+    covered: set[Hashable] = set()
+    chosen, total, best = [], 0.0, first
+    while True:
+        chosen.append(best.content.sentence)
+        total += gains.pop(best)
+        words -= best.length
+        fresh = best.concepts - covered
+        covered |= fresh
+        gains = {
+            offer: gain - sum(map(weights.__getitem__, offer.concepts & fresh))
+            for offer, gain in gains.items()
+            if offer.length <= words and not repeats(offer.content.terms, best.content.terms)
+        }
+        if not gains:
+            return total, chosen
+        best = max(gains, key=lambda offer: gains[offer] / offer.length**LENGTH_COST)
+
+
+def repeats(terms: set[int], other: set[int]) -> bool:
+    return len(terms & other) >= REPEATS * min(len(terms), len(other))
+
+
+def _in_reading_order(first: Sentence, rest: list[Sentence]) -> list[Sentence]:
+    """Day by day; within a day the opening, then the others as deep as they lay in their story."""
+    return sorted(
+        [first, *rest],
+        key=lambda each: (each.report.day, each is not first, each.position, each.report.id),
+    )

@@ -1,0 +1,120 @@
+"""Thesaurus topics from statistical profiles (Novalist 4.2).
+
+A concept's profile is a linear model over a dossier's static embedding and its terms, so it can
+be assigned although its label occurs nowhere. One softmax runs over all concepts, and a concept's
+probability includes that of everything under it.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from tidings.labels.representatives import vectors_of
+from tidings.model.analysis import Analysis
+from tidings.model.thesaurus import Concept, Thesaurus
+
+MOST_TOPICS = 3
+SURE = 0.3  # the probability below which a topic is not assigned
+SURE_IN_OTHER_LANGUAGES = 0.6  # the embedding knows little but English
+SURE_OF_CHILD = 0.45  # given its parent
+OPENING_TERMS = 60  # of a story
+VECTOR_STEP = 0.25  # a stored weight is a whole number of these
+
+Floats = NDArray[np.float32]
+
+
+def topics(dossiers: Sequence[Sequence[Analysis]], thesaurus: Thesaurus) -> list[list[list[str]]]:
+    """For each dossier, paths from the top of the thesaurus, best first; none when unsure."""
+    model = _model(thesaurus)
+    sizes = np.array([len(each) for each in dossiers])
+    stories = [analysis for each in dossiers for analysis in each]
+    logits = np.add.reduceat(model.logits(stories), sizes.cumsum() - sizes) / sizes[:, None]
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+    chances = (odds / odds.sum(axis=1, keepdims=True)) @ model.ancestry
+    languages = [each[0].language for each in dossiers]
+    sure = np.array(
+        [SURE if each in thesaurus.languages else SURE_IN_OTHER_LANGUAGES for each in languages]
+    )
+    rows, columns = np.nonzero(chances >= SURE * SURE_OF_CHILD)
+    likely: list[dict[int, float]] = [{} for _ in dossiers]
+    for row, column, chance in zip(
+        rows.tolist(), columns.tolist(), chances[rows, columns].tolist(), strict=True
+    ):
+        likely[row][column] = chance
+    return [model.paths(*each) for each in zip(likely, sure.tolist(), strict=True)]
+
+
+class _Model:
+    def __init__(self, thesaurus: Thesaurus) -> None:
+        self.concepts = thesaurus.concepts
+        self.parents = parents_of(self.concepts)
+        self.ancestry = ancestry_of(self.concepts)
+        profiles = thesaurus.profiles
+        vectors = np.frombuffer(profiles.vectors, np.int8).reshape(len(self.concepts), -1)
+        self.vectors = vectors.T.astype(np.float32)
+        self.biases = np.frombuffer(profiles.biases, np.float16)
+        self.vocabulary, rows = np.unique(
+            np.frombuffer(profiles.terms, np.uint32), return_inverse=True
+        )
+        weights = np.frombuffer(profiles.term_weights, np.float16).astype(np.float32)
+        self.terms = csr_array(
+            (weights, (rows, np.frombuffer(profiles.term_concepts, np.uint16))),
+            shape=(len(self.vocabulary), len(self.concepts)),
+        )
+
+    def logits(self, stories: Sequence[Analysis]) -> Floats:
+        # Whole numbers multiply exactly, so a story's result is the same in any batch.
+        vectors = vectors_of(stories).astype(np.float32)
+        lengths = np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1)
+        by_terms = (term_matrix(stories, self.vocabulary) @ self.terms).toarray()
+        logits: Floats = vectors @ self.vectors * (VECTOR_STEP / lengths) + by_terms + self.biases
+        return logits
+
+    def paths(self, chances: dict[int, float], sure: float) -> list[list[str]]:
+        ranked = sorted(chances, key=chances.__getitem__, reverse=True)
+        tops = [at for at in ranked if self.parents[at] is None and chances[at] >= sure]
+        paths = []
+        for place in tops[:MOST_TOPICS]:
+            for child in ranked:  # a parent always ranks before its children
+                if (
+                    self.parents[child] == place
+                    and chances[child] >= SURE_OF_CHILD * chances[place]
+                ):
+                    place = child
+            paths.append(list(self.concepts[place].path))
+        return paths
+
+
+_model = lru_cache(2)(_Model)
+
+
+def term_matrix(stories: Sequence[Analysis], vocabulary: NDArray[np.uint32]) -> csr_array:
+    """Which terms of the sorted vocabulary each story opens with, scaled by its length."""
+    openings = [story.profile.terms[: 4 * OPENING_TERMS] for story in stories]
+    terms = np.frombuffer(b"".join(openings), np.uint32)
+    lengths = np.array([len(opening) // 4 for opening in openings])
+    rows = np.repeat(np.arange(len(stories)), lengths)
+    columns = np.searchsorted(vocabulary, terms)
+    known = np.append(vocabulary, 0)[columns] == terms
+    values = (lengths[rows[known]] ** -0.5).astype(np.float32)
+    return csr_array((values, (rows[known], columns[known])), (len(stories), len(vocabulary)))
+
+
+def parents_of(concepts: Sequence[Concept]) -> list[int | None]:
+    places = {concept.path: place for place, concept in enumerate(concepts)}
+    return [places.get(concept.path[:-1]) for concept in concepts]
+
+
+def ancestry_of(concepts: Sequence[Concept]) -> csr_array:
+    """A row for each concept, with a 1 for itself and for each of its ancestors."""
+    places = {concept.path: place for place, concept in enumerate(concepts)}
+    pairs = [
+        (place, places[path[: depth + 1]])
+        for path, place in places.items()
+        for depth in range(len(path))
+    ]
+    rows, columns = zip(*pairs, strict=True)
+    return csr_array((np.ones(len(pairs), np.float32), (rows, columns)))
