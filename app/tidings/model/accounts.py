@@ -21,6 +21,10 @@ class Account(Struct, frozen=True):
     created: datetime
     last_seen: datetime | None
 
+    @property
+    def state(self) -> Literal["active", "invited", "disabled"]:
+        return "disabled" if self.disabled else "active" if self.has_password else "invited"
+
     def has_role(self, role: Role) -> bool:
         return ROLES.index(self.role) >= ROLES.index(role)
 

@@ -6,9 +6,9 @@ from unicodedata import normalize
 import msgspec
 from sqlalchemy import ColumnElement, Connection, select
 
-from tidings.model.accounts import Account, Role
+from tidings.model.accounts import Account, CredentialKind, Role
 from tidings.model.errors import InputError, NotFoundError
-from tidings.store.credentials import revoke_all
+from tidings.store.credentials import find_credential, revoke_all
 from tidings.store.tables.accounts import accounts
 
 LONGEST_NAME = 100  # room for a mail address
@@ -55,6 +55,11 @@ def get_account(connection: Connection, account_id: int) -> Account:
 
 def find_account(connection: Connection, name: str) -> Account | None:
     return next(iter(list_accounts(connection, accounts.c.folded_name == fold_name(name))), None)
+
+
+def account_with(connection: Connection, kind: CredentialKind, secret: str) -> Account | None:
+    credential = find_credential(connection, kind, secret)
+    return get_account(connection, credential.account_id) if credential else None
 
 
 def has_admin(connection: Connection) -> bool:

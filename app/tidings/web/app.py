@@ -1,5 +1,6 @@
 """The application, put together from every module of `pages` and `api` that has a `router`."""
 
+import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
 from importlib import import_module
@@ -35,6 +36,7 @@ def create_app(settings: Settings) -> FastAPI:
     app.state.database = open_database(settings)
     app.state.templates = environment()
     app.state.setup_secret = new_secret()
+    app.state.started = time.monotonic()
     app.state.shows_crashes = True  # as a page; tests would rather have the exception
 
     app.include_router(static_files.router, include_in_schema=False)

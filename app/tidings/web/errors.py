@@ -100,7 +100,7 @@ def _viewer(request: Request) -> Viewer:
 def _respond(
     request: Request, status: int, message: str, headers: Mapping[str, str] | None = None
 ) -> Response:
-    if is_api(request):
+    if is_api(request) or own_path(request) == "/healthz":
         return JSONResponse({"detail": message}, status, headers)
     _viewer(request)
     page = ErrorPage(status, _HEADINGS.get(status, HTTPStatus(status).phrase), message)

@@ -1,19 +1,21 @@
 """The template environment, and the functions that every template and macro may call."""
 
+import time
+
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from tidings.folders import shipped
+from tidings.model.errors import StoreError
 from tidings.store.credentials import new_secret
-from tidings.web import addresses, guards
+from tidings.store.health import HEARTBEAT_SECONDS, worker_is_running
+from tidings.web import addresses, formatting, guards
 from tidings.web.cookies import read_cookie
 from tidings.web.current import rendering_for
 from tidings.web.static_files import static_path
 
 
 def environment() -> Environment:
-    from tidings.web import formatting
-
     templates = Environment(
         loader=FileSystemLoader(shipped("templates")),
         autoescape=True,
@@ -22,8 +24,11 @@ def environment() -> Environment:
         lstrip_blocks=True,
     )
     templates.filters |= formatting.FILTERS
+    templates.tests |= formatting.TESTS
     templates.globals |= getattr(formatting, "GLOBALS", {})
-    templates.globals |= {f.__name__: f for f in (url, static, csrf_token, csrf_field)}
+    templates.globals |= {
+        f.__name__: f for f in (url, static, csrf_token, csrf_field, worker_stopped)
+    }
     return templates
 
 
@@ -46,3 +51,14 @@ def csrf_token() -> str:
 def csrf_field() -> Markup:
     field = Markup('<input type="hidden" name="{}" value="{}">')
     return field.format(guards.CSRF_FIELD, csrf_token())
+
+
+def worker_stopped() -> bool:
+    state = rendering_for.get().app.state
+    if time.monotonic() - state.started < HEARTBEAT_SECONDS:
+        return False  # the worker beside this server is still starting
+    try:
+        with state.database.read() as connection:
+            return not worker_is_running(connection)
+    except StoreError:
+        return False  # the page that says so must still render

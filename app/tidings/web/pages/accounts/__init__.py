@@ -1,0 +1,1 @@
+"""Signing in, choosing a password, and one's own account."""

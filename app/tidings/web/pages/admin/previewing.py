@@ -1,0 +1,104 @@
+"""The preview and its questions, for a new upload and for an input that is read again."""
+
+import multiprocessing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from tidings.model.errors import InputError
+from tidings.model.story import Column, ReadOptions
+from tidings.settings import Settings
+from tidings.web.uploads import with_short_origin
+
+if TYPE_CHECKING:
+    from tidings.inputs.preview import Preview
+
+PREVIEW_SECONDS = 45  # proxies usually give up after 60
+_COLUMN = "column_"
+
+
+class Answers(BaseModel):
+    """The form, which is also the preview's query string. `column_title` names a column."""
+
+    model_config = ConfigDict(extra="allow", str_strip_whitespace=True, str_max_length=5_000)
+
+    source: str = Field("", max_length=200)
+    date: str = ""
+    order: Literal["", "day", "month"] = ""
+    tags: str = ""
+    private: bool = False
+    intent: Literal["preview", "read"] = "read"
+
+    def options(self) -> ReadOptions:
+        from tidings.inputs.reading import check_options
+
+        columns = {
+            name.removeprefix(_COLUMN): value
+            for name, value in (self.model_extra or {}).items()
+            if name.startswith(_COLUMN) and value and isinstance(value, str)
+        }
+        options = ReadOptions(
+            source=self.source or None,
+            date=self.date or None,
+            day_first=self.order == "day" if self.order else None,
+            columns=columns,
+        )
+        check_options(options)
+        return options
+
+    def query(self) -> dict[str, str | None]:
+        own = {"tags": self.tags, "private": "true" if self.private else None}
+        return options_query(self.options()) | own
+
+
+def options_query(options: ReadOptions) -> dict[str, str | None]:
+    order = {True: "day", False: "month", None: None}[options.day_first]
+    columns = {_COLUMN + field: column for field, column in options.columns.items()}
+    return {"source": options.source, "date": options.date, "order": order, **columns}
+
+
+@dataclass
+class PreviewPage:
+    name: str
+    action: str  # the path that takes the form
+    is_new: bool
+    answers: Answers
+    options: ReadOptions
+    fields: tuple[str, ...]
+    preview: "Preview | None" = None
+    problem: str = ""
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        if self.preview is None:
+            return ()
+        question = self.preview.columns_question
+        return question.columns if question else self.preview.other_columns
+
+
+def preview_page(
+    settings: Settings, path: Path, name: str, action: str, answers: Answers, *, is_new: bool
+) -> PreviewPage:
+    from tidings.inputs.columns import FIELDS
+
+    page = PreviewPage(name, action, is_new, answers, answers.options(), FIELDS)
+    try:
+        page.preview = _preview_apart(path, page.options)
+        page.preview.rejects = [with_short_origin(settings, r) for r in page.preview.rejects]
+    except InputError as error:
+        page.problem = str(error)
+    return page
+
+
+def _preview_apart(path: Path, options: ReadOptions) -> "Preview":
+    """In a process of its own, so that a heavy or damaged file cannot slow or stop the server."""
+    from tidings.inputs.preview import preview
+
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        try:
+            return pool.apply_async(preview, ([path], options)).get(PREVIEW_SECONDS)
+        except multiprocessing.TimeoutError:
+            message = f"No preview was ready in {PREVIEW_SECONDS} seconds. You can still go on."
+            raise InputError(message) from None
