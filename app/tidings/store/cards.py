@@ -1,0 +1,140 @@
+"""What a list shows of a dossier or storyline."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any
+
+from sqlalchemy import Connection, Row, Table, func, select
+
+from tidings.model.analysis import NameType
+from tidings.model.labels import Citation
+from tidings.model.period import DayCounts
+from tidings.model.story import Medium
+from tidings.store.audience import Audience, visible
+from tidings.store.bulk import among
+from tidings.store.codec import unpack_labels
+from tidings.store.mentions import name_id
+from tidings.store.tables.base import Group
+from tidings.store.tables.derived import dossier_cards, dossiers, placements, storyline_cards
+
+CARD_TABLES: dict[Group, Table] = {"dossier": dossier_cards, "storyline": storyline_cards}
+
+
+@dataclass(frozen=True)
+class NameCount:
+    id: int
+    text: str
+    type: NameType
+    count: int
+
+
+@dataclass(frozen=True)
+class Quote:
+    """Characters `start` to `end` of one version of a story's text, or of its title."""
+
+    text: str
+    story: int
+    version: int
+    start: int
+    end: int
+    in_title: bool
+
+    @classmethod
+    def of(cls, cited: Citation) -> "Quote":
+        return cls(cited.text, cited.story, cited.version, cited.start, cited.end, cited.in_title)
+
+
+@dataclass
+class Card:
+    """A dossier or storyline. `reports` counts its stories without the copies."""
+
+    kind: Group
+    id: int
+    headline: str
+    first: date | None
+    last: date | None
+    size: int
+    reports: int
+    sources: int
+    storyline: int | None = None
+    headline_source: Quote | None = None  # None if an analyst wrote the headline
+    summary: list[Quote] = field(default_factory=list)
+    names: list[NameCount] = field(default_factory=list)
+    keywords: list[str] = field(default_factory=list)
+    topics: list[list[str]] = field(default_factory=list)
+    bursty_features: list[str] = field(default_factory=list)
+    media: list[Medium] = field(default_factory=list)
+    coverage: DayCounts = field(default_factory=dict)
+
+    @property
+    def path(self) -> str:
+        return f"/{self.kind}s/{self.id}"
+
+
+def load_cards(
+    connection: Connection, audience: Audience, kind: Group, ids: Sequence[int]
+) -> list[Card]:
+    """In the order of `ids`, without those that are gone or hidden from this audience."""
+    if not ids:
+        return []
+    table = CARD_TABLES[kind]
+    wanted = select(table).where(among(connection, table.c.id, ids), visible(table, audience))
+    cards = {row.id: _card(kind, row) for row in connection.execute(wanted)}
+    _add_coverage(connection, audience, kind, cards)
+    if kind == "dossier":
+        above = select(dossiers.c["id", "storyline_id"])
+        for each, storyline in connection.execute(
+            above.where(among(connection, dossiers.c.id, cards))
+        ):
+            cards[each].storyline = storyline
+    return [cards[each] for each in ids if each in cards]
+
+
+def load_mixed_cards(
+    connection: Connection, audience: Audience, keys: Collection[tuple[Group, int]]
+) -> list[Card]:
+    ids: dict[Group, list[int]] = defaultdict(list)
+    for kind, each in keys:
+        ids[kind].append(each)
+    cards = {
+        (kind, card.id): card
+        for kind in ids
+        for card in load_cards(connection, audience, kind, ids[kind])
+    }
+    return [cards[key] for key in keys if key in cards]
+
+
+def _card(kind: Group, row: Row[*tuple[Any, ...]]) -> Card:
+    first, last = (day and date.fromordinal(day) for day in (row.first_day, row.last_day))
+    card = Card(kind, row.id, row.headline, first, last, row.size, row.reports, row.sources)
+    if row.labels:
+        labels = unpack_labels(row.labels)
+        if labels.headline.text == row.headline:
+            card.headline_source = Quote.of(labels.headline)
+        card.summary = [Quote.of(sentence) for sentence in labels.summary]
+        card.names = [NameCount(name_id(n.text), n.text, n.type, n.count) for n in labels.names]
+        card.keywords, card.topics = labels.keywords, labels.topics
+    return card
+
+
+def _add_coverage(
+    connection: Connection, audience: Audience, kind: Group, cards: dict[int, Card]
+) -> None:
+    owner = dossiers.c.id if kind == "dossier" else dossiers.c.storyline_id
+    groups = owner, placements.c.day, placements.c.medium
+    counted = (
+        select(*groups, func.count())
+        .join_from(dossiers, placements, placements.c.dossier_id == dossiers.c.id)
+        .where(among(connection, owner, cards), visible(placements, audience))
+        .group_by(*groups)
+        .order_by(*groups)
+    )
+    for each, ordinal, medium, count in connection.execute(counted):
+        card = cards[each]
+        if medium not in card.media:
+            card.media.append(medium)
+        if ordinal is not None:
+            day = date.fromordinal(ordinal)
+            card.coverage[day] = card.coverage.get(day, 0) + count

@@ -1,0 +1,22 @@
+"""Days as pages and charts write them."""
+
+from datetime import date
+
+
+def day(value: date | int) -> str:
+    """'7 Feb 2017', from a date or its ordinal."""
+    value = date.fromordinal(value) if isinstance(value, int) else value
+    return f"{value.day} {value:%b} {value.year}"
+
+
+def days(first: date | None, last: date | None) -> str:
+    """'7–9 Feb 2017': what both ends share is written once."""
+    if first is None or last is None:
+        return "undated"
+    if first == last:
+        return day(last)
+    if first.year != last.year:
+        return f"{day(first)} – {day(last)}"
+    if first.month != last.month:
+        return f"{first.day} {first:%b} – {day(last)}"
+    return f"{first.day}–{day(last)}"

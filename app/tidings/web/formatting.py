@@ -1,0 +1,38 @@
+"""Values as the pages write them."""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any
+
+from tidings.web.charts import sparkline
+from tidings.web.current import current_zone
+from tidings.web.dates import day, days
+from tidings.web.links import changed, clause, filter_url, quote_url
+
+
+def number(value: float) -> str:
+    return f"{value:,.0f}"
+
+
+def counted(count: int, singular: str, plural: str | None = None) -> str:
+    """'1 story', '2,300 stories'."""
+    regular = singular[:-1] + "ies" if singular.endswith("y") else singular + "s"
+    return f"{number(count)} {singular if count == 1 else plural or regular}"
+
+
+def moment(value: datetime) -> str:
+    local = value.astimezone(current_zone())
+    return f"{day(local)}, {local:%H:%M}"
+
+
+def is_web_address(address: str | None) -> bool:
+    return (address or "").lower().startswith(("http://", "https://"))
+
+
+FILTERS: dict[str, Callable[..., Any]] = {
+    each.__name__: each for each in (number, counted, day, days, moment)
+}
+GLOBALS: dict[str, Callable[..., Any]] = {
+    each.__name__: each
+    for each in (changed, clause, filter_url, quote_url, is_web_address, sparkline)
+}
