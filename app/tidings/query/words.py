@@ -8,6 +8,7 @@ import threading
 import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
+from zlib import crc32
 
 import regex
 from Stemmer import Stemmer
@@ -35,6 +36,25 @@ _OPTIONAL_MARKS = regex.compile(r"[\p{Mn}&&[\u0300-\u06ff\ufe00-\ufe0f]]", regex
 _PLAIN_LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i", "ʼ": "'"}
 )
+_LEGAL_FORMS = frozenset(
+    ("ag", "bv", "co", "corp", "gmbh", "inc", "llc", "ltd", "nv", "plc", "pty", "sa", "spa")
+)
+# Only spellings that mean one thing in any news story; an admin's aliases add to these.
+_SAME_NAMES = {
+    **dict.fromkeys(("us", "usa", "united states of america"), "united states"),
+    **dict.fromkeys(("uk", "britain", "great britain"), "united kingdom"),
+    "un": "united nations",
+    "eu": "european union",
+    "uae": "united arab emirates",
+    "ussr": "soviet union",
+    "dprk": "north korea",
+    "nyc": "new york city",
+    "imf": "international monetary fund",
+    "ecb": "european central bank",
+    "federal bureau of investigation": "fbi",
+    "central intelligence agency": "cia",
+    "north atlantic treaty organization": "nato",
+}
 
 
 class Word(NamedTuple):
@@ -100,6 +120,11 @@ def index_terms(text: str, language: str) -> list[str]:
     return [stem(word, language) for word in split_words(text)]
 
 
+def term_hash(terms: str, language: str) -> int:
+    """The number, never 0, that stands for a word's index terms in a story's profile."""
+    return crc32(f"{language} {terms}".encode()) or 1
+
+
 def is_unspaced(word: str) -> bool:
     """Whether the word is in a script that is indexed as pairs of characters."""
     match = None if word.isascii() else _WORD.match(word)
@@ -107,5 +132,9 @@ def is_unspaced(word: str) -> bool:
 
 
 def name_key(text: str) -> str:
-    """A name's identity: `U.S.` and `US`, or `Le Pen's` and `LE PEN`, have the same."""
-    return " ".join(word for part in text.split() for word in split_words(part))
+    """A name's identity: `U.S.` and `United States`, or `Texaco` and `TEXACO Inc`, have the same."""
+    words = [word for part in text.split() for word in split_words(part)]
+    while len(words) > 1 and words[-1] in _LEGAL_FORMS:
+        words.pop()
+    key = " ".join(words)
+    return _SAME_NAMES.get(key, key)

@@ -35,6 +35,6 @@ def analyse(
 
 def _analyses(tokens: Tokens, encoder: Encoder) -> list[Analysis]:
     found = find_names(tokens)
-    phrases = noun_phrases(tokens, found.in_name)
+    phrases = noun_phrases(tokens, found.taken)
     parts = zip(found.names, phrases, profiles(tokens, encoder), found.doubts, strict=True)
     return [Analysis(tokens.language, *of_story) for of_story in parts]

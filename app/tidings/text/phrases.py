@@ -13,9 +13,9 @@ OPENING = 250  # tokens: what a story is about has been said by then, and long o
 LONGEST = 3  # words; a longer run is counted by its end
 
 
-def noun_phrases(tokens: Tokens, in_name: NDArray[np.bool_]) -> list[list[str]]:
+def noun_phrases(tokens: Tokens, taken: NDArray[np.bool_]) -> list[list[str]]:
     """Each story's phrases in lower case, with the last noun of a longer one also by itself."""
-    free = ~in_name & ~tokens.having(Trait.CALENDAR) & (tokens.position < OPENING)
+    free = ~taken & ~tokens.having(Trait.CALENDAR) & (tokens.position < OPENING)
     noun = tokens.having(Trait.NOUN) & free
     member = tokens.having(Trait.NOUN | Trait.ADJECTIVE) & free
     hyphen = tokens.having(Trait.HYPHEN) & tokens.glued

@@ -8,14 +8,13 @@ import re
 from array import array
 from enum import IntFlag
 from typing import Any, Generic, TypeVar
-from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tidings.query.words import find_words, is_unspaced, split_words, stem
+from tidings.query.words import find_words, is_unspaced, split_words, stem, term_hash
 from tidings.text.sentences import ABBREVIATIONS
-from tidings.text.wordlists import ADJECTIVE, NOUN, calendar_words, lexicon, stop_words
+from tidings.text.wordlists import ADJECTIVE, NOUN, calendar_words, credit_cues, lexicon, stop_words
 
 BREAK = "¶"  # the token between paragraphs; its number is 0
 MOST_PIECES = 500_000  # of all languages together, about 150 MB; then the vocabularies start anew
@@ -41,6 +40,8 @@ class Trait(IntFlag):
     ENDS_SENTENCE = 256
     OPENS_QUOTE = 512
     HYPHEN = 1024
+    DIVIDES = 2048  # a stop, bracket or dash
+    CREDIT_CUE = 4096  # may be part of a byline or credit
 
 
 class Column(Generic[_Value]):
@@ -105,6 +106,8 @@ class Vocabulary(dict[str, bytes]):
         traits = _CAPITALISED_WORD if token[0].isupper() or token[1:2].isupper() else _WORD
         if words[0] in calendar_words() and len(words) == 1:
             traits |= _CALENDAR
+        if token in credit_cues():
+            traits |= _CREDIT_CUE
         # "US" and "WHO" are no stop words, and "No" and "IT" seldom matter either way.
         if lower in stop_words(self.language) and not (len(token) > 1 and token.isupper()):
             return indexed, 0, traits | _STOP_WORD
@@ -114,16 +117,19 @@ class Vocabulary(dict[str, bytes]):
             traits |= _UNSPACED
         elif len(lower) > 2:
             traits |= _TRAITS_OF_CLASSES.get(lexicon(self.language).classes.get(lower, NOUN), 0)
-        return indexed, crc32(f"{self.language} {indexed}".encode()) or 1, traits
+        return indexed, term_hash(indexed, self.language), traits
 
 
 # Plain integers, because arithmetic on flags is slow.
 _WORD, _CALENDAR, _STOP_WORD = int(Trait.WORD), int(Trait.CALENDAR), int(Trait.STOP_WORD)
-_NUMBER, _UNSPACED = int(Trait.NUMBER), int(Trait.UNSPACED)
+_NUMBER, _UNSPACED, _CREDIT_CUE = int(Trait.NUMBER), int(Trait.UNSPACED), int(Trait.CREDIT_CUE)
 _CAPITALISED_WORD = int(Trait.WORD | Trait.CAPITALISED)
 _TRAITS_OF_CLASSES = {NOUN: int(Trait.NOUN), ADJECTIVE: int(Trait.ADJECTIVE)}
 _TRAITS_OF_MARKS = {
-    **dict.fromkeys(f".!?:…。{BREAK}", int(Trait.ENDS_SENTENCE)),
+    **dict.fromkeys(f".!?…。{BREAK}", int(Trait.ENDS_SENTENCE | Trait.DIVIDES)),
+    **dict.fromkeys("()[]|—–_", int(Trait.DIVIDES)),
+    ":": int(Trait.ENDS_SENTENCE),
+    "©": int(Trait.CREDIT_CUE),
     **dict.fromkeys("\"'`“„‘«¿¡", int(Trait.OPENS_QUOTE)),
     **dict.fromkeys("-‐‑", int(Trait.HYPHEN)),
 }

@@ -34,6 +34,13 @@ def calendar_words() -> frozenset[str]:
 
 
 @cache
+def credit_cues() -> frozenset[str]:
+    """Tokens of which a byline or credit has at least one: as listed, or in capitals."""
+    cues = (DATA / "credit-cues.txt").read_text("utf-8")
+    return frozenset(f"{cues} {cues.upper()}".split())
+
+
+@cache
 def lexicon(language: str) -> Lexicon:
     """Empty for a language that has none."""
     path = DATA / f"lexicon-{language}.tsv.gz"

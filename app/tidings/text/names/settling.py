@@ -11,7 +11,7 @@ from tidings.text.names.judging import NO_NAME
 def settle(
     analyses: Iterable[Analysis], verdicts: Mapping[str, str], rules: Mapping[str, str | None]
 ) -> None:
-    """Change the analyses in place. A rule gives a spelling's canonical one, or None to block it."""
+    """Change the analyses in place. A rule maps a spelling to its canonical one, or to None."""
     rules_by_key = {name_key(spelling): canonical for spelling, canonical in rules.items()}
     for analysis in analyses:
         if analysis.doubts:

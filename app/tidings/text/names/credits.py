@@ -1,0 +1,51 @@
+"""Bylines and credits, whose names say who made a story and not what it is about."""
+
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tidings.text.tokens import Tokens
+from tidings.text.vocabulary import Trait
+
+REACH = 30  # tokens either side of a cue in which its credit must lie
+
+# The patterns read one stretch between stops, brackets or dashes, with a space after each token.
+_AGENCY = (
+    r"(?i:AAP|AFP|ANP|AP|Belga|Bloomberg|CNN|dpa|EFE|EPA|PA|PTI|Reuters?|TASS|UPI|Xinhua|Yonhap"
+    r"|(?:The )?Associated Press|Agence France - Presse) "
+)
+_CAPITALISED = r"[A-ZÀ-Þ]\S* "
+_PEOPLE = rf"(?:{_CAPITALISED}|(?:and|en|und|et|y|in|for|van|de|der|[-,/&]) )+"
+_CREDIT = re.compile(
+    rf"^(?:By|BY|Door|Von|Par|Por) (?:{_CAPITALISED}){{2}}(?:{_PEOPLE})?(?:$|\d)"
+    rf"|^(?:{_AGENCY}(?:[/,] )?)+$"
+    rf"|(?:{_CAPITALISED}){{0,3}}/ {_AGENCY}|(?<!\S){_AGENCY}(?:Photo )?/ {_PEOPLE}"
+    r"|(?<!\S)(?:Reporting|Additional reporting|[Ee]diting|Writing|Photos?|Photograph) by .*"
+    r"|^(?:Written|Edited|Compiled) by .*"
+    r"|^.* contributed (?:to this (?:report|story|article)|reporting).*"
+    r"|(?:Photos?|PHOTO|Photograph(?:er)?|Foto|Image|[Cc]redit|Source|Bron|Quelle|Fuente) [:/] "
+    rf"{_PEOPLE}"
+    rf"|(?:{_CAPITALISED}){{0,3}}(?:/ |via )?(?i:Getty Images) "
+    rf"|(?:©|Copyright|Image copyright) (?:\d+ )?{_PEOPLE}"
+    r"|^Follow .* on (?:Twitter|Facebook|X) .*"
+    rf"|(?:[Cc]orrespondent|[Rr]eporter|verslaggever) (?:{_CAPITALISED}){{2}}(?=reports|has|in |,|$)"
+    rf"|^(?:{_CAPITALISED}){{2}}, [A-Z]{{3}} News (?=,|$)"
+)
+
+
+def in_credits(tokens: Tokens) -> NDArray[np.bool_]:
+    credited = np.zeros(len(tokens.number), bool)
+    cues = np.flatnonzero(tokens.having(Trait.CREDIT_CUE))
+    loose_hyphen = tokens.having(Trait.HYPHEN) & ~tokens.glued
+    dividers = np.flatnonzero(tokens.having(Trait.DIVIDES) | loose_hyphen)
+    after = np.searchsorted(dividers, cues)
+    starts = np.maximum(dividers[after - 1] + 1, cues - REACH)
+    ends = np.minimum(dividers[after], cues + REACH)
+    written = tokens.vocabulary.written
+    for start, end in set(zip(starts.tolist(), ends.tolist(), strict=True)):
+        stretch = "".join([f"{written[number]} " for number in tokens.number[start:end].tolist()])
+        for credit in _CREDIT.finditer(stretch):
+            first = start + stretch.count(" ", 0, credit.start())
+            credited[first : first + credit[0].count(" ")] = True
+    return credited
