@@ -7,18 +7,19 @@ import re
 import tarfile
 import zipfile
 import zlib
+from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, BinaryIO
 
 from tidings.inputs import limits
 from tidings.inputs.document import Document
 from tidings.model.errors import InputError
 from tidings.model.story import Reject
 
-_COMPRESSIONS: dict[bytes, Callable[[Path], Any]] = {
+_COMPRESSIONS: dict[bytes, Callable[[BinaryIO], Any]] = {
     rb"\x1f\x8b": gzip.open,
     rb"BZh\d1AY": bz2.open,
     rb"\xfd7zXZ": lzma.open,
@@ -29,7 +30,7 @@ _BLOCK_BYTES = 1 << 16
 
 
 class TooLargeError(InputError):
-    """Ends the whole archive, with those that it holds."""
+    """Ends the whole archive, where damage costs only one member."""
 
 
 @dataclass
@@ -84,8 +85,10 @@ def decompress(document: Document, folder: Path, allowance: Allowance) -> Iterat
     opener = next(o for magic, o in _COMPRESSIONS.items() if re.match(magic, document.magic))
     name = re.sub(r"(?i)\.(gz|gzip|bz2|xz)$", "", document.name).lstrip(".") or "content"
     try:
-        with opener(document.path) as content:
-            _write(content, folder / name, allowance)
+        with document.path.open("rb") as packed, opener(packed) as content:
+            # Measured against the part read so far, a large bomb shows as soon as a small one.
+            for written in _write(content, folder / name, allowance):
+                Allowance(packed.tell()).check(written)
     except _DAMAGE as error:
         yield document.reject(f"it is damaged or cut short, and was read up to there: {error}")
 
@@ -98,9 +101,9 @@ def unpack(document: Document, folder: Path, allowance: Allowance) -> Iterator[R
             try:
                 allowance.check(0, 1)
                 allowance.members += 1
-                target = _target(folder, name)
+                target = _target(folder, name, allowance.members)
                 with opener() as content:
-                    _write(content, target, allowance)
+                    deque(_write(content, target, allowance), maxlen=0)
             except TooLargeError:
                 raise
             except (InputError, NotImplementedError, *_DAMAGE) as error:
@@ -138,22 +141,22 @@ def _refuse_link() -> None:
     raise InputError("it is a link or a device")
 
 
-def _target(folder: Path, name: str) -> Path:
+def _target(folder: Path, name: str, number: int) -> Path:
     parts = PurePosixPath(name.replace("\\", "/").replace(":", "_").lstrip("/")).parts
     if not parts or ".." in parts:
         raise InputError("its name points outside the archive")
     target = folder.joinpath(*parts)
-    copies = 1
-    while target.exists():  # two members may have one name
-        copies += 1
-        target = folder.joinpath(*parts[:-1], f"({copies}) {parts[-1]}")
+    if target.exists():  # two members may have one name
+        target = target.with_name(f"({number}) {target.name}")
     target.parent.mkdir(parents=True, exist_ok=True)
     return target
 
 
-def _write(content: Any, target: Path, allowance: Allowance) -> None:
+def _write(content: Any, target: Path, allowance: Allowance) -> Iterator[int]:
+    """Yields the number of bytes written so far."""
     with target.open("wb") as file:
         while block := content.read1(_BLOCK_BYTES):
             allowance.check(len(block))
             allowance.unpacked += len(block)
             file.write(block)
+            yield file.tell()

@@ -25,7 +25,10 @@ def clean_story(story: Story, origin: str, source: str | None, moment: Moment | 
         external_id=_line(story.external_id),
         published=moment.time if moment else None,
         day_only=moment.day_only if moment else False,
-        source=_line(story.source) or source or host_of(url) or UNKNOWN_SOURCE,
+        source=(_line(story.source) or "").removeprefix("www.")
+        or source
+        or host_of(url)
+        or UNKNOWN_SOURCE,
         url=url,
         author=_line(story.author),
         section=_line(story.section),

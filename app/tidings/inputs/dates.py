@@ -20,41 +20,17 @@ class AmbiguousDateError(InputError):
 
 
 _NO_DATE = {"", "-", "--", "?", "0", "n/a", "#n/a", "na", "nan", "nat", "none", "null", "unknown"}
-_NO_DATE |= {"undated", "0000-00-00", "0000-00-00 00:00:00"}
+_NO_DATE |= {"undated", "0000-00-00", "0000-00-00 00:00:00", "0001-01-01t00:00:00z"}
 _YEARS = range(1600, 2200)  # from the first newspapers; outside it lie placeholders such as 0001
 _LAST_TWO_DIGIT_YEAR = 68  # as in POSIX: 69 is 1969
 _SPREADSHEET_DAYS = range(20_000, 80_000)  # 1954 to 2119; lower numbers may be years or counts
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 _UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _LANGUAGES = [
-    "en",
-    "nl",
-    "de",
-    "fr",
-    "es",
-    "it",
-    "pt",
-    "sv",
-    "da",
-    "nb",
-    "fi",
-    "pl",
-    "cs",
-    "ro",
-    "hu",
-    "tr",
-    "el",
-    "ru",
-    "uk",
-    "ca",
-    "id",
-    "ar",
-    "he",
-    "zh",
-    "ja",
-    "ko",
+    *("en", "nl", "de", "fr", "es", "it", "pt", "sv", "da", "nb", "fi", "pl", "cs"),
+    *("ro", "hu", "tr", "el", "ru", "uk", "ca", "id", "ar", "he", "zh", "ja", "ko"),
 ]
-# Hours east of UTC. Names with several common meanings (IST) are left out, and so refused.
+# Hours east of UTC. A name with several common meanings (IST) is left out, and counts as no zone.
 _ZONES = {
     **dict.fromkeys(("z", "ut", "utc", "gmt", "wet"), 0.0),
     **dict.fromkeys(("cet", "mez", "bst", "west", "wat"), 1),
@@ -73,9 +49,10 @@ CLOCK = re.compile(
     r"(?<![\d+])(?P<hour>\d\d?)[:h](?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?"
     r"(?: ?(?P<half>[ap])\.?m\b\.?)?(?: ?(?:uhr|uur|hrs|h|u)\b)?"
     rf"(?: ?(?P<zone>{'|'.join([*_ZONES, *_REGIONS])})\b)?"
-    r"(?: ?(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?\b)?(?: \([\w ]+\))?",
+    r"(?: ?(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?\b)?(?: \([\w ]+\)|\[[\w/]+\])?",
     re.IGNORECASE,
 )
+_DOTTED_CLOCK = re.compile(r"(?<=\d{4} )(\d\d?)\.(\d\d)(?![.\d])")
 _WEEKDAY = re.compile(r"^[^\W\d]+\.?,? (?=\d\d?[-/.]\d)|^[^\W\d]+\.?, ?(?=\d\d?\.? ?[^\W\d]{3})")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/. ] ?(\d\d?)[-/. ] ?(\d\d?)")
 _YEAR_LAST = re.compile(r"(?<![\d:/.-])(\d\d?)[-/. ] ?(\d\d?)[-/. ] ?(\d{4}|\d\d)(?![\d:])")
@@ -111,18 +88,18 @@ def _parse(value: object, day_first: bool | None) -> Moment | None:
     if value is None:
         return None
     text = str(value).strip()
+    if text.lower() in _NO_DATE:
+        return None
     if _ISO.match(text):
         try:
             return Moment(_in_utc(datetime.fromisoformat(text)), len(text) == len("2024-01-31"))
         except ValueError:
             pass  # "2024-01-31 9:05 PM EST" is read below
-    if text.lower() in _NO_DATE:
-        return None
     if len(text) > 100:
         raise ValueError
     if _NUMBER.fullmatch(text):
         return _from_number(float(text.replace(",", ".")))
-    text = " ".join(text.split())
+    text = _DOTTED_CLOCK.sub(r"\1:\2", " ".join(text.split()))
     clock = CLOCK.search(text)
     if clock is None:
         return Moment(datetime.combine(_day(text, day_first), time(), UTC), True)

@@ -11,7 +11,10 @@ from typing import TextIO
 from tidings.inputs import limits
 from tidings.inputs.encoding import SAMPLE_BYTES, encoding_of
 from tidings.model.errors import InputError
+from tidings.model.recording import Untranscribed
 from tidings.model.story import ReadOptions, Reject, Story
+
+Item = Story | Untranscribed | Reject
 
 
 class Draft(Story, kw_only=True):
@@ -108,7 +111,7 @@ def leaves(path: Path, folder: Path) -> bool:
 @dataclass(frozen=True)
 class Format:
     name: str
-    read: Callable[[Document], Iterable[Story | Reject]]
+    read: Callable[[Document], Iterable[Item]]
     recognises: Callable[[Document], bool]  # by content
     suffixes: tuple[str, ...] = ()  # decides when no format recognises the content
     may_be_silent: bool = False  # its file can be read as part of another, and give nothing

@@ -5,7 +5,7 @@ import chardet
 SAMPLE_BYTES = 65_536
 # What today's systems write. Among all of chardet's encodings, a lone "é" has too many readings.
 _ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "koi8-r"),
     *("cp932", "euc-jp", "gb18030", "big5", "cp949"),
 )

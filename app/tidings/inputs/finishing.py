@@ -5,14 +5,15 @@ from contextlib import suppress
 
 from tidings.inputs.cleaning import clean_story
 from tidings.inputs.dates import AmbiguousDateError, Moment, parse_date, shows_day_first
-from tidings.inputs.document import Draft
+from tidings.inputs.document import Draft, Item
 from tidings.model.errors import InputError
+from tidings.model.recording import Untranscribed
 from tidings.model.story import DateOrderQuestion, ReadOptions, Reject, Story
 
-Reader = Callable[[], Iterable[Story | Reject]]
+Reader = Callable[[], Iterable[Item]]
 
 
-def finish(read: Reader, origin: str, options: ReadOptions) -> Iterator[Story | Reject]:
+def finish(read: Reader, origin: str, options: ReadOptions) -> Iterator[Item]:
     """Calls `read` a second time if a date like 01/02/2024 makes it look at all the others."""
     fallback = parse_date(options.date, options.day_first)
     dates = _Dates(read, options.day_first)
@@ -20,6 +21,10 @@ def finish(read: Reader, origin: str, options: ReadOptions) -> Iterator[Story | 
     for item in read():
         if isinstance(item, Reject):
             yield item
+            continue
+        if isinstance(item, Untranscribed):
+            moment = dates.of(item.show) or fallback
+            yield Untranscribed(clean_story(item.show, origin, options.source, moment))
             continue
         place = item.place if isinstance(item, Draft) else ""
         try:

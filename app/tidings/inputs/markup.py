@@ -9,38 +9,11 @@ from tidings.model.errors import InputError
 
 Element = Any  # lxml's, which is imported only when markup is met
 
-_BLOCKS = frozenset(
-    [
-        "p",
-        "div",
-        "li",
-        "tr",
-        "dd",
-        "dt",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "hl1",
-        "hl2",
-        "blockquote",
-        "bq",
-        "pre",
-        "section",
-        "article",
-        "table",
-        "ul",
-        "ol",
-        "figure",
-        "figcaption",
-        "header",
-        "footer",
-        "block",
-        "para",
-    ]
-)
+_BLOCKS = {
+    *("p", "div", "li", "tr", "dd", "dt", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "pre"),
+    *("section", "article", "table", "ul", "ol", "figure", "figcaption", "header", "footer"),
+    *("hl1", "hl2", "bq", "block", "paragraph"),
+}
 _UNSEEN = frozenset(("script", "style", "head", "template", "noscript", "media"))
 _ROOT = re.compile(r"(?:<\?.*?\?>|<!--.*?-->|<![^>\[]*(?:\[.*?\]\s*)?>|\s)*+<(?:\w+:)?(\w+)", re.S)
 _TAG = re.compile(r"</?[a-zA-Z][\w:-]*(?:\s[^<>]*)?/?>")
@@ -60,9 +33,13 @@ def parse_xml(content: bytes) -> Element:
         resolve_entities=False, load_dtd=False, no_network=True, remove_comments=True
     )
     try:
-        return etree.fromstring(content.lstrip(), parser)
+        root: Element = etree.fromstring(content.lstrip(), parser)
     except etree.XMLSyntaxError as error:
         raise InputError(f"not well-formed XML: {error.msg}") from None
+    declarations = root.getroottree().docinfo.internalDTD
+    if declarations is not None and declarations.entities():
+        raise InputError("it declares XML entities, which are not expanded")
+    return root
 
 
 def parse_html(content: str | bytes) -> Element:
@@ -77,6 +54,11 @@ def parse_html(content: str | bytes) -> Element:
 def plain_text(markup: str) -> str:
     """The text of an HTML fragment, or of plain text that may hold character references."""
     return text_of(parse_html(markup)) if _TAG.search(markup) else html.unescape(markup).strip()
+
+
+def unwrapped(text: str) -> str:
+    """Some agencies send HTML as the text of an XML element."""
+    return plain_text(text) if "</p>" in text.lower() else text
 
 
 def text_of(element: Element | None) -> str:
@@ -100,6 +82,8 @@ def text_of(element: Element | None) -> str:
             parts.append("\n")
         elif name:
             parts.append((node.text or "") if name == "pre" else _flowing(node.text))
+        else:
+            parts.append(html.unescape(node.text))  # "&eacute;", from a DTD that is not loaded
     lines = (" ".join(line.split()) for line in "".join(parts).split("\n"))
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
 

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 from tidings.inputs.columns import add_samples, as_columns, is_known
 from tidings.inputs.reading import read
+from tidings.model.recording import Untranscribed
 from tidings.model.story import (
     Column,
     ColumnsQuestion,
@@ -30,6 +31,7 @@ class Preview:
     count: int = 0
     complete: bool = True  # False: there are more rows than were looked at
     undated: int = 0
+    recordings: int = 0  # their stories are known only after speech recognition
     first: datetime | None = None
     last: datetime | None = None
     sources: Counter[str] = field(default_factory=Counter)
@@ -49,6 +51,9 @@ def preview(paths: Iterable[Path], options: ReadOptions) -> Preview:
         for item in islice(items, _ROWS):
             if isinstance(item, Reject):
                 _count_reject(result, item)
+                continue
+            if isinstance(item, Untranscribed):
+                result.recordings += 1
                 continue
             _count_story(result, item)
             if result.count <= _STORIES_SAMPLED:

@@ -9,22 +9,22 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tidings.inputs import archives, limits
-from tidings.inputs.archives import Allowance, TooLargeError
+from tidings.inputs.archives import Allowance
 from tidings.inputs.cleaning import storable
 from tidings.inputs.columns import FIELDS
 from tidings.inputs.dates import parse_date
-from tidings.inputs.document import Document, leaves
+from tidings.inputs.document import Document, Item, leaves
 from tidings.inputs.finishing import finish
 from tidings.inputs.recognition import format_of
 from tidings.model.errors import InputError, TidingsError
-from tidings.model.story import ReadOptions, Reject, Story
+from tidings.model.story import ReadOptions, Reject
 
 _log = logging.getLogger(__name__)
 
 _CLUTTER = {"__MACOSX", "Thumbs.db", "desktop.ini"}
 
 
-def read(path: Path, options: ReadOptions, media: Path | None = None) -> Iterator[Story | Reject]:
+def read(path: Path, options: ReadOptions, media: Path | None = None) -> Iterator[Item]:
     """Bad content gives a Reject and the rest goes on; only unusable `options` raise.
 
     Recordings that come out of an archive are kept in the folder `media`.
@@ -41,7 +41,7 @@ def check_options(options: ReadOptions) -> None:
             raise InputError(f"a story has no field “{field}”; its fields are {', '.join(FIELDS)}")
 
 
-def _read(document: Document, allowance: Allowance | None, depth: int) -> Iterator[Story | Reject]:
+def _read(document: Document, allowance: Allowance | None, depth: int) -> Iterator[Item]:
     try:
         if document.path.is_dir():
             yield from _or_reject(_read_folder(document, allowance, depth), document, "files")
@@ -56,8 +56,6 @@ def _read(document: Document, allowance: Allowance | None, depth: int) -> Iterat
             stories = finish(reader, storable(document.origin), document.options)
             yield from _or_reject(stories, document, "stories")
     except TidingsError as error:
-        if isinstance(error, TooLargeError) and depth:
-            raise
         yield document.reject(str(error))
     except OSError as error:
         yield document.reject(f"it cannot be read: {error.strerror or error}")
@@ -68,9 +66,7 @@ def _read(document: Document, allowance: Allowance | None, depth: int) -> Iterat
         yield document.reject(f"it seems damaged: {type(error).__name__}: {error}")
 
 
-def _or_reject(
-    items: Iterator[Story | Reject], document: Document, what: str
-) -> Iterator[Story | Reject]:
+def _or_reject(items: Iterator[Item], document: Document, what: str) -> Iterator[Item]:
     if (first := next(items, None)) is not None:
         yield first
         yield from items
@@ -78,9 +74,7 @@ def _or_reject(
         yield document.reject(f"it holds no {what}")
 
 
-def _read_folder(
-    folder: Document, allowance: Allowance | None, depth: int
-) -> Iterator[Story | Reject]:
+def _read_folder(folder: Document, allowance: Allowance | None, depth: int) -> Iterator[Item]:
     unreadable: list[OSError] = []
     for parent, folders, files in os.walk(folder.path, onerror=unreadable.append):
         links = [name for name in folders if Path(parent, name).is_symlink()]
@@ -105,7 +99,7 @@ def _is_clutter(name: str, beside: list[str]) -> bool:
     return name.startswith((".", "~$")) or name in _CLUTTER or belongs_to_page
 
 
-def _read_archive(archive: Document, allowance: Allowance, depth: int) -> Iterator[Story | Reject]:
+def _read_archive(archive: Document, allowance: Allowance, depth: int) -> Iterator[Item]:
     if depth > limits.ARCHIVE_NESTING:
         raise InputError(f"archives are nested deeper than the limit of {limits.ARCHIVE_NESTING}")
     with TemporaryDirectory(prefix="tidings-") as name:

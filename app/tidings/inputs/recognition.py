@@ -20,12 +20,13 @@ from tidings.inputs.markup import root_name
 from tidings.model.errors import InputError
 
 # The more particular come first: a JSON Feed is also JSON, and a Factiva export a web page.
-FORMATS: tuple[Format, ...] = (
+WRITTEN_FORMATS: tuple[Format, ...] = (
     *(prose.PDF, prose.WORD, prose.RTF, spreadsheet.FORMAT, warc.FORMAT),
     *(feed.FORMAT, opml.FORMAT, nitf.FORMAT, newsml1.FORMAT, newsml_g2.FORMAT),
     *(factiva.XML, factiva.HTML, page.FORMAT, json_records.FORMAT),
     *(mail.MAILBOX, mail.MESSAGE, prose.NEXIS_TEXT, delimited.FORMAT, prose.TEXT),
 )
+FORMATS = WRITTEN_FORMATS
 _SAVE_AS = {".doc": "DOCX", ".odt": "DOCX", ".pages": "DOCX", ".msg": "EML", ".numbers": "CSV"}
 _SAVE_AS |= {".parquet": "CSV", ".pst": "mbox", ".7z": "zip", ".rar": "zip"}
 

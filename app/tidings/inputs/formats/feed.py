@@ -24,6 +24,7 @@ _CUT_OFF = re.compile(
     r"(…|\.\.\.|read more|continue reading|lees meer|lees verder|weiterlesen|lire la suite)\W*$",
     re.IGNORECASE,
 )
+_DECLARATIONS = re.compile(rb"\A(<\?xml[^>]*>\s*)<!DOCTYPE[^>\[]*\[.*?\]\s*>", re.DOTALL)
 _JSON_FEED = re.compile(r'"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org')
 
 
@@ -78,7 +79,7 @@ def _xml(content: bytes, url: str, content_type: str) -> tuple[str, str | None, 
     # feedparser expands the entities that it deems safe, so it is shown no declarations.
     headers = {"content-type": content_type} if "charset" in content_type.lower() else {}
     utf8 = feedparser.encodings.convert_to_utf8(headers, content.lstrip(), {})
-    utf8 = re.sub(rb"<!DOCTYPE[^>\[]*\[.*?\]\s*>", b"", utf8, count=1, flags=re.DOTALL)
+    utf8 = _DECLARATIONS.sub(rb"\1", utf8)
     parsed = feedparser.parse(
         io.BytesIO(utf8.replace(b"<!ENTITY", b"&lt;!ENTITY")),  # plain bytes might name a file
         response_headers={"content-type": "application/xml; charset=utf-8"},
@@ -130,7 +131,7 @@ def _json(content: bytes) -> tuple[str, str | None, list[Draft]]:
     if not isinstance(feed.get("items"), list):
         raise InputError("it is JSON, but not a feed: it has no list of items")
     drafts = [_item(item if isinstance(item, dict) else {}) for item in feed["items"]]
-    return words(feed.get("title")), words(feed.get("home_page_url")) or None, drafts
+    return plain_text(words(feed.get("title"))), words(feed.get("home_page_url")) or None, drafts
 
 
 def _item(item: dict[str, Any]) -> Draft:
@@ -175,8 +176,12 @@ def _absolute(base: str | None, link: str | None) -> str | None:
     return link
 
 
-def _read(document: Document) -> list[Draft]:
-    return _parse(document.read_bytes(), "", document.options)[2]
+def _read(document: Document) -> Iterator[Draft | Reject]:
+    content = document.read_bytes()
+    yield from _parse(content, "", document.options)[2]
+    root = root_name(document.head)
+    if root and f"{root}>".encode() not in content[-2_000:].replace(b"\0", b"").lower():
+        yield document.reject("the feed is cut short, and was read up to there")
 
 
 def _recognises(document: Document) -> bool:

@@ -14,7 +14,12 @@ from tidings.inputs.lines import numbered_lines
 from tidings.model.errors import InputError
 from tidings.model.story import Reject
 
-_LISTS = ("articles", "stories", "items", "results", "data", "docs", "posts", "news", "records")
+_LISTS = (
+    *("articles", "stories", "items", "item", "entries", "results"),
+    *("data", "docs", "posts", "news", "records"),
+)
+_WRAPPERS = ("response", "hits", "_source", "channel", "articles", "data")
+_BODIES = {"text", "body", "content", "maintext"}
 _LINE_SUFFIXES = (".jsonl", ".ndjson", ".jsonlines")
 _STREAMED_FROM = 16 * limits.MB
 _SPACE = re.compile(r"[\s,]*")
@@ -38,25 +43,33 @@ def _rows(document: Document, value: Any, place: str) -> Iterator[Row | Reject]:
 
 def _unwrapped(document: Document, value: dict[str, Any]) -> Any:
     """The records that an object holds, or None if it is a record itself."""
-    for key in _LISTS:
-        if key in value and _is_records(value[key]) and "text" not in value:
-            return value[key]
+    if _BODIES.isdisjoint(value):  # a feed has a title too, and a story may list related ones
+        for key in _LISTS:
+            if key in value and (_is_records(value[key]) or (value[key] == [] and len(value) < 5)):
+                return value[key]
     plan = columns.plan_for(tuple(value), tuple(document.options.columns.items()))
     if columns.has_words(plan):
         cells = value[(plan.get("title") or plan["text"])[0]]
-        if isinstance(cells, dict) and cells and all(key.isdigit() for key in cells):
+        by_column = all(isinstance(column, dict) for column in value.values())
+        if by_column and cells and all(row.isdigit() for row in cells):
             # pandas' default: {"title": {"0": ..., "1": ...}, "text": {...}}
             return [{name: column.get(row) for name, column in value.items()} for row in cells]
         return None
     if value.get("status") == "error":
         raise InputError(f"it is a saved error message: {value.get('message')}")
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
-        return [dict(zip(value["columns"], row, strict=False)) for row in value["data"]]
+        names = list(map(str, value["columns"]))
+        return [
+            dict(zip(names, row, strict=False)) if isinstance(row, list) else row
+            for row in value["data"]
+        ]
+    for key in _WRAPPERS:
+        if isinstance(value.get(key), dict | list):
+            return value[key]
     if value and all(isinstance(inner, dict) for inner in value.values()):
         return list(value.values())
-    if lists := [inner for inner in value.values() if _is_records(inner)]:
-        return max(lists, key=len) if len(lists) > 1 or _holds_stories(lists[0]) else None
-    return value.get("response") or value.get("_source") or value.get("hits")
+    lists = [inner for inner in value.values() if _is_records(inner) and _holds_stories(inner)]
+    return max(lists, key=len, default=None)
 
 
 def _is_records(value: Any) -> bool:
@@ -125,7 +138,9 @@ def _has_a_value_per_line(document: Document) -> bool:
 
 
 def _list_to_stream(document: Document) -> str | None:
-    if document.size < _STREAMED_FROM or not document.encoding.lower().startswith("utf-8"):
+    if document.size < _STREAMED_FROM or not document.encoding.lower().startswith(
+        ("utf-8", "ascii")
+    ):
         return None
     if document.head.startswith("["):
         return "item"

@@ -8,8 +8,8 @@ from tidings.inputs.markup import (
     find_all,
     first_text,
     parse_xml,
-    plain_text,
     root_name,
+    unwrapped,
 )
 
 
@@ -21,7 +21,7 @@ def _read(document: Document) -> Iterator[Draft]:
         yield Draft(
             place=f"item {number}",
             title=first_text(item, "HeadLine", "hl1"),
-            text=plain_text(text) if "</p>" in text else text,
+            text=unwrapped(text),
             date=first_text(item, "FirstCreated", "ThisRevisionCreated", "DateId"),
             source=first_text(item, "Provider/Party/@FormalName", "ProviderId"),
             # Unlike the public identifier, these stay the same when the item is revised.

@@ -12,7 +12,9 @@ from tidings.inputs.datelines import date_in
 from tidings.inputs.document import Draft
 
 _COUNTER = re.compile(
-    r"^[^\S\n]*(?:\d+ (?:of|van|von|de|sur) \d+ DO[CK]UMENT\w*|Do[ck]ument \d+ (?:von|van|de) \d+)"
+    r"^[^\S\n]*(?:\d+ (?:of|van|von|de|sur) \d+ DO[CK]UMENT\w*|"
+    r"We are sorry but there is an error in this document.*|"
+    r"Do[ck]ument \d+ (?:von|van|de) \d+)"
     r"[^\S\n]*$",
     re.MULTILINE | re.IGNORECASE,
 )
@@ -24,17 +26,17 @@ _END = re.compile(
 _BODY = re.compile(r"(?:Body|Text|Tekst|Hoofdtekst|Textkörper|Corps)")
 _FIELD = re.compile(r"([^\W\d][\w -]{1,25}?) ?:(?:\s+(.*)|$)", re.DOTALL)
 _NOTICE = re.compile(
-    r"(?:Copyright|Copy \d|©|All Rights Reserved|Alle Rechte|Tous Droits|Correction Appended)",
+    r"(?:Copyright\b.{0,20}\d{4}|Copy \d|©|(?:All )?Rights Reserved|Alle Rechte|Tous Droits|Correction Appended)",
     re.IGNORECASE,
 )
-_TITLE = ("HEADLINE", "KOP", "ÜBERSCHRIFT", "TITRE")
-_AUTHOR = ("BYLINE", "AUTEUR", "AUTOR")
+_TITLE = ("HEADLINE", "KOP", "ÜBERSCHRIFT", "TITRE", "TITLE")
+_AUTHOR = ("BYLINE", "AUTEUR", "AUTOR", "SIGNATURE")
 _SECTION = ("SECTION", "SECTIE", "RUBRIEK", "RUBRIK", "RUBRIQUE")
 _LEAD = ("HIGHLIGHT", "ENCART", "CHAPEAU", "SAMENVATTING")
 _TEXT = ("BODY", "TEKST", "TEXT", "TEXTE-ARTICLE", "ARTICLE")
 _LENGTH = ("LENGTH", "LENGTE", "LÄNGE", "LONGUEUR")
 _ABOVE = {*_TITLE, *_AUTHOR, *_SECTION, *_LEAD, *_TEXT, *_LENGTH}
-_ABOVE |= {"DATELINE", "SOURCE", "ANCHORS", "GUESTS", "SHOW", "SERIES", "ORIGINE-DEPECHE"}
+_ABOVE |= {"DATELINE", "SOURCE", "ANCHORS", "GUESTS", "SERIES", "ORIGINE-DEPECHE"}
 _BELOW = {
     *("LOAD-DATE", "LANGUAGE", "PUBLICATION-TYPE", "GRAPHIC", "SUBJECT", "NOTES", "URL"),
     *("JOURNAL-CODE", "DOCUMENT-TYPE", "CORRECTION-DATE", "COMPANY", "GEOGRAPHIC", "PERSON"),
@@ -45,13 +47,14 @@ _UNI_TRAILER = re.compile(
     r"(?:Classification|Classificatie|Klassifizierung|Graphic|Grafik|Notes)$"
     r"|(?:Load-Date|Laaddatum|Ladedatum|Date de chargement) ?:"
 )
+_SMALL_PRINT = re.compile(r"permission|responsibility|copyright|rights", re.IGNORECASE)
 _HEADING_LINES = 8  # source, date, edition and notices
 
 
 def is_export(text: str) -> bool:
     if _COUNTER.search(text):
         return True
-    return bool(_END.search(text) and re.search(r"(?m)^\s*(Length|Lengte|Länge|Longueur) ?:", text))
+    return bool(_END.search(text) and re.search(r"(?m)^ *(Length|Lengte|Länge|Longueur) ?:", text))
 
 
 def drafts(text: str) -> Iterator[Draft]:
@@ -59,7 +62,8 @@ def drafts(text: str) -> Iterator[Draft]:
     is_classic = bool(_COUNTER.search(text))
     articles = _COUNTER.split(text)[1:] if is_classic else _END.split(text)
     for number, article in enumerate(articles, 1):
-        if is_classic or number < len(articles) or len(article.split()) > 20:  # else a page footer
+        # After the last "End of Document" there is at most a page footer.
+        if is_classic or number < len(articles) or len(article.split()) > 20:
             draft = _classic(article) if is_classic else _uni(article)
             draft.place = f"document {number}"
             yield draft
@@ -67,41 +71,44 @@ def drafts(text: str) -> Iterator[Draft]:
 
 def _classic(article: str) -> Draft:
     blocks = [block.strip() for block in re.split(r"\n\s*\n", article) if block.strip()]
-    blocks = [block for block in blocks[:_HEADING_LINES] if not _is_notice(block)] + blocks[
-        _HEADING_LINES:
-    ]
-    source, date, heading_end = _heading(blocks)
+    source, date, above_date, heading_end = _heading(blocks)
     blocks = [" ".join(block.split()) for block in blocks[heading_end:]]
-
+    blocks = [block for block in blocks if not _is_notice(block)]
     names = [_field_name(block) for block in blocks]
+
     first = next((at for at, name in enumerate(names[:_HEADING_LINES]) if name in _ABOVE), None)
     if first is None:
-        first = start = min(1, len(blocks))
+        first = start = int(len(blocks) > 1 and not above_date)
     else:
         run = list(takewhile(bool, names[first:]))  # a transcript goes on with "ANNOUNCER: ..."
         start = first + 1 + max(at for at, name in enumerate(run) if name in _ABOVE)
-    ends = (at for at in range(start, len(blocks)) if names[at] in _BELOW)
-    end = next(ends, len(blocks))
-    body = [block for block in blocks[start:end] if not _is_notice(block)]
+    # "UPDATE: ..." can be a paragraph too; a real trailer holds nothing but fields.
+    ends = (at for at in range(start, len(blocks)) if names[at] in _BELOW | {*_LENGTH})
+    end = next((at for at in ends if names[at] != "UPDATE" or all(names[at:][:3])), len(blocks))
     fields = _fields(blocks[first:start] + blocks[end:])
-    return _draft(" ".join(blocks[:first]), source, date, body, fields)
+    return _draft(" ".join(blocks[:first]) or above_date, source, date, blocks[start:end], fields)
 
 
-def _heading(blocks: list[str]) -> tuple[str, str | None, int]:
-    """The source, the date, and how many blocks they take."""
+def _heading(blocks: list[str]) -> tuple[str, str | None, str, int]:
+    """The source, the date, what stands between the two, and how many blocks they take."""
     top = list(takewhile(lambda block: _field_name(block) not in _ABOVE, blocks[:_HEADING_LINES]))
-    for at, block in enumerate(top):
-        lines = [line.strip() for line in block.splitlines()]
-        for number, line in enumerate(lines):
-            if date := date_in(line):
-                before = [*top[:at], *lines[:number]]
-                if not before:
-                    continue
-                repeated = at + 1 < len(top) and date_in(top[at + 1]) == top[at + 1]
-                return before[0].splitlines()[0], date, at + 1 + repeated
+    lines = [(at, line.strip()) for at, block in enumerate(top) for line in block.splitlines()]
+    lines = [(at, line) for at, line in lines if not _NOTICE.search(line)]
+    if not lines:
+        return "", None, "", len(top)
+    source_at, source = lines[0]
+    for at, line in lines[1:]:
+        if date := _date_line(line):
+            between = " ".join(" ".join(top[source_at + 1 : at]).split())
+            end = at + 1
+            while end < len(top) and (
+                top[end].startswith("SHOW:") or date_in(top[end]) == top[end]
+            ):
+                end += 1
+            return source, date, "" if _SMALL_PRINT.search(between) else between, end
     # A monthly has no day, and stays undated.
-    has_period = len(top) > 1 and re.search(r"\b(19|20)\d\d\b", top[1])
-    return (top[0] if top else ""), None, 2 if has_period else min(1, len(top))
+    periods = (at for at, line in lines[1:] if re.fullmatch(r"\w+,? (19|20)\d\d", line))
+    return source, None, "", next(periods, source_at) + 1
 
 
 def _uni(article: str) -> Draft:
@@ -112,7 +119,7 @@ def _uni(article: str) -> Draft:
     for at in range(body_at - 1, max(body_at - 3 * _HEADING_LINES, 0), -1):
         if _field_name(lines[at], any_case=True) in _ABOVE:
             fields_at = at
-    dated = (at for at in range(fields_at - 1, 1, -1) if _is_uni_date(lines[at]))
+    dated = (at for at in range(fields_at - 1, 1, -1) if _date_line(lines[at]))
     date_at = next(dated, min(2, len(lines)))
     title, source, date_line = [*lines[max(date_at - 2, 0) :], "", "", ""][:3]
     if date_at < len(lines) and 2 < date_at < 5:  # a long headline takes several lines
@@ -123,8 +130,11 @@ def _uni(article: str) -> Draft:
     return _draft(title, source, date_in(date_line), body, fields)
 
 
-def _is_uni_date(line: str) -> bool:
-    return len(line) < 80 and not _NOTICE.match(line) and bool(date_in(line))
+def _date_line(line: str) -> str | None:
+    """A headline may mention a date, but does not start with it."""
+    date = date_in(line)
+    words_before = line.partition(date.split()[0])[0].split() if date else []
+    return date if len(words_before) <= 1 else None
 
 
 def _is_notice(block: str) -> bool:

@@ -5,23 +5,14 @@ from typing import Any
 from tidings.inputs.columns import Record, words
 from tidings.inputs.markup import plain_text
 
-_MARKS = frozenset(
-    [
-        "versioncreated",
-        "versionCreated",
-        "firstcreated",
-        "firstCreated",
-        "body_xhtml",
-        "headlines",
-        "bodies",
-    ]
-)
+_MARKS = {
+    *("versioncreated", "versionCreated", "firstcreated", "firstCreated", "pubstatus", "pubStatus"),
+    *("body_xhtml", "headlines", "bodies"),
+}
 
 
 def is_item(record: Record) -> bool:
-    if "uri" in record and ("headline" in record or "pubstatus" in record):
-        return True
-    return not _MARKS.isdisjoint(record) and ("uri" in record or "guid" in record)
+    return ("uri" in record or "guid" in record) and not _MARKS.isdisjoint(record)
 
 
 def as_record(item: Record) -> Record:

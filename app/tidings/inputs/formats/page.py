@@ -1,7 +1,11 @@
 """The article on a web page."""
 
+import html
+import json
 import re
+import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from tidings.inputs import limits
@@ -10,7 +14,7 @@ from tidings.inputs.document import Document, Draft, Format
 from tidings.inputs.encoding import decode
 from tidings.inputs.finishing import finish
 from tidings.inputs.formats import nexis
-from tidings.inputs.markup import Element, parse_html, plain_text, root_name, text_of
+from tidings.inputs.markup import Element, parse_html, root_name, text_of
 from tidings.model.errors import InputError
 from tidings.model.story import ReadOptions, Story
 
@@ -24,7 +28,7 @@ _DATE_NAMES = (
     *("article:published_time", "og:article:published_time", "datepublished", "parsely-pub-date"),
     *("pubdate", "publishdate", "publish-date", "dc.date.issued", "dcterms.issued"),
 )
-_JSON_LD_DATE = re.compile(r'"datePublished"\s*:\s*"([^"]{8,40})"')
+_DASH = " [-–—|] "
 _SAVED_FROM = re.compile(r"<!--\s*(?:saved from url=\(\d+\)|Page saved with[^>]*?url: )(http\S+)")
 _ROOTS = ("html", "head", "body", "meta", "title", "div", "p", "article", "h1", "script", "link")
 
@@ -43,6 +47,7 @@ def article_draft(markup: str, url: str = "") -> Draft:
     tree = parse_html(markup)
     if tree.xpath("count(//*)") > limits.PAGE_ELEMENTS:
         raise InputError(f"the page has more than the limit of {limits.PAGE_ELEMENTS:,} elements")
+    warnings.filterwarnings("ignore", "SOCKS support")  # for trafilatura's unused downloader
     import trafilatura
 
     saved_from = _SAVED_FROM.search(markup[:2_000])
@@ -61,8 +66,9 @@ def article_draft(markup: str, url: str = "") -> Draft:
     if not text:
         raise InputError("no article was found on the page")
     meta = _meta(tree)
-    title = _headline(tree, plain_text(article.title or ""), meta.get("og:site_name", ""))
-    paragraphs = [line.strip() for line in text.splitlines() if line.strip()]
+    site = meta.get("og:site_name", "").partition(" | ")[0].lstrip("@")
+    title = _headline(tree, html.unescape(article.title or ""), tab, site)
+    paragraphs = [line for line in map(_without_rules, text.splitlines()) if line]
     if len(paragraphs) > 1 and paragraphs[0].split() == title.split():
         del paragraphs[0]
     return Draft(
@@ -70,11 +76,18 @@ def article_draft(markup: str, url: str = "") -> Draft:
         text="\n\n".join(paragraphs),
         date=_published(tree, meta, article.date),
         url=article.url or url,
-        source=meta.get("og:site_name", ""),
+        source=site,
         author=article.author,
         section=meta.get("article:section"),
         tags=tuple(tag for tags in article.tags or () for tag in tags.split(",")),
     )
+
+
+def _without_rules(line: str) -> str:
+    """trafilatura draws tables as Markdown does."""
+    if line.startswith("|"):
+        return "; ".join(cell.strip() for cell in line.split("|") if cell.strip(" -"))
+    return line.strip()
 
 
 def _meta(tree: Element) -> dict[str, str]:
@@ -85,19 +98,29 @@ def _meta(tree: Element) -> dict[str, str]:
     return found
 
 
-def _headline(tree: Element, title: str, site: str) -> str:
-    """Sharing titles often end in the site's name, which the heading on the page lacks."""
-    for heading in map(text_of, tree.iterfind(".//h1")):
-        if heading and heading != site and re.match(rf"{re.escape(heading)} [-–—|] ", title):
-            return heading
-    return re.sub(rf" [-–—|] {re.escape(site)}$", "", title) if site else title
+def _headline(tree: Element, shared: str, tab: str, site: str) -> str:
+    """A page words its headline in several places. The one that its tab confirms is taken."""
+    stated = [shared, *_linked_data(tree, "headline"), *map(text_of, tree.iterfind(".//h1"))]
+    stated = [re.sub(rf"{_DASH}{re.escape(site)}$", "", " ".join(s.split())) for s in stated]
+    for title in stated:
+        if title and title != site and re.match(rf"{re.escape(title)}{_DASH}", tab):
+            return title
+    return stated[0]
+
+
+def _linked_data(tree: Element, name: str) -> list[str]:
+    """The strings under `name` in the page's JSON-LD, which is often not valid as a whole."""
+    scripts = " ".join(tree.xpath('//script[@type="application/ld+json"]/text()'))
+    values = []
+    for value in re.findall(rf'"{name}"\s*:\s*("(?:[^"\\]|\\.){{1,500}}")', scripts):
+        with suppress(ValueError):
+            values.append(html.unescape(json.loads(value, strict=False)))
+    return values
 
 
 def _published(tree: Element, meta: dict[str, str], day: str | None) -> str | None:
     """trafilatura gives only the local day, so the page's own timestamps come first."""
-    scripts = " ".join(tree.xpath('//script[@type="application/ld+json"]/text()'))
-    linked = _JSON_LD_DATE.search(scripts)
-    stated = [*map(meta.get, _DATE_NAMES), linked[1].replace("\\/", "/") if linked else None]
+    stated = [*map(meta.get, _DATE_NAMES), *_linked_data(tree, "datePublished")[:1]]
     for stamp in tree.xpath("//article//time/@datetime"):
         if day and stamp.startswith(day):
             stated.append(stamp)
@@ -107,6 +130,8 @@ def _published(tree: Element, meta: dict[str, str], day: str | None) -> str | No
 
 
 def _read(document: Document) -> Iterator[Draft]:
+    if document.suffix == ".xls":
+        raise InputError("it is a web page named .xls; open it in Excel and save it as XLSX")
     markup = document.read_text()
     if nexis.is_export(text := text_of(parse_html(markup))):
         yield from nexis.drafts(text)

@@ -9,8 +9,9 @@ from tidings.inputs import archives, limits
 from tidings.inputs.document import Document, Draft, Format
 from tidings.inputs.tables import Cells, read_table
 from tidings.model.errors import InputError
-from tidings.model.story import Reject
+from tidings.model.story import ColumnsQuestion, Reject
 
+_NOTE_COLUMNS = 2  # beside a sheet of stories, one this narrow holds notes or totals
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
@@ -24,16 +25,21 @@ def _read(document: Document) -> Iterator[Draft | Reject]:
     try:
         with document.path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             for name in book.sheet_names:
-                for item in read_table(document, _rows(book.get_sheet_by_name(name))):
-                    if isinstance(item, Reject) and item.question:
-                        questions.append((f"sheet “{name}”", item))
+                for item in read_table(
+                    document, _rows(book.get_sheet_by_name(name, load_merged_cells=False))
+                ):
+                    if isinstance(item, Reject) and isinstance(item.question, ColumnsQuestion):
+                        questions.append((f"sheet “{name}”", item, item.question))
                     else:
                         understood = True
                         yield item
     except CalamineError as error:
         raise InputError(f"it cannot be read as a spreadsheet: {error}") from None
-    for place, reject in questions:  # beside a sheet of stories, the others are notes or totals
-        yield Reject(reject.origin, place, reject.reason, None if understood else reject.question)
+    for place, reject, question in questions:
+        if not understood:
+            yield Reject(reject.origin, place, reject.reason, question)
+        elif len(question.columns) > _NOTE_COLUMNS:
+            yield Reject(reject.origin, place, reject.reason)
 
 
 def _rows(sheet: Any) -> Iterator[Cells]:
