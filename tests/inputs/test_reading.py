@@ -5,14 +5,16 @@ import io
 import lzma
 import tarfile
 import tempfile
+from pathlib import Path
 
 import pytest
 
 from tests.inputs.samples import NITF, PAGE, TITLE, pdf, rss, xlsx, zipped
-from tidings.inputs import limits
+from tidings.inputs import limits, recognition
+from tidings.inputs.document import Format
 from tidings.inputs.preview import preview
 from tidings.inputs.reading import read
-from tidings.model.story import ReadOptions, Reject
+from tidings.model.story import ReadOptions, Reject, Story
 
 ROW = b'{"title": "Dam holds"}\n'
 
@@ -105,6 +107,20 @@ def test_deep_nesting_costs_only_its_row(read_file):
     items = read_file("rows.jsonl", ROW + b'{"a": ' + b"[" * 100_000 + b"}\n" + ROW)
     assert "nested too deeply" in items[1].reason
     assert items[2].title == "Dam holds"
+
+
+def test_a_file_in_an_archive_finds_and_keeps_the_recording_beside_it(tmp_path, monkeypatch):
+    def read_captions(document):
+        (recording,) = document.siblings()
+        yield Story(title=recording.origin, recording=str(recording.lasting_path()))
+
+    captions = Format("captions", read_captions, lambda document: document.suffix == ".srt")
+    sound = Format("sound", lambda _: [], lambda _: True, may_be_silent=True)
+    monkeypatch.setattr(recognition, "FORMATS", (captions, sound))
+    (tmp_path / "a.zip").write_bytes(zipped({"tv/show.srt": "words", "tv/show.mp3": "sound"}))
+    (story,) = read(tmp_path / "a.zip", ReadOptions(), media=tmp_path / "media")
+    assert story.title == f"{tmp_path}/a.zip/tv/show.mp3"
+    assert Path(story.recording).read_text() == "sound"
 
 
 def test_preview(tmp_path):

@@ -26,7 +26,8 @@ _END = re.compile(
 _BODY = re.compile(r"(?:Body|Text|Tekst|Hoofdtekst|Textkörper|Corps)")
 _FIELD = re.compile(r"([^\W\d][\w -]{1,25}?) ?:(?:\s+(.*)|$)", re.DOTALL)
 _NOTICE = re.compile(
-    r"(?:Copyright\b.{0,20}\d{4}|Copy \d|©|(?:All )?Rights Reserved|Alle Rechte|Tous Droits|Correction Appended)",
+    r"(?:Copyright\b.{0,20}\d{4}|Copy \d|©|(?:All )?Rights Reserved"
+    r"|Alle Rechte|Tous Droits|Correction Appended)",
     re.IGNORECASE,
 )
 _TITLE = ("HEADLINE", "KOP", "ÜBERSCHRIFT", "TITRE", "TITLE")
@@ -47,7 +48,8 @@ _UNI_TRAILER = re.compile(
     r"(?:Classification|Classificatie|Klassifizierung|Graphic|Grafik|Notes)$"
     r"|(?:Load-Date|Laaddatum|Ladedatum|Date de chargement) ?:"
 )
-_SMALL_PRINT = re.compile(r"permission|responsibility|copyright|rights", re.IGNORECASE)
+_SMALL_PRINT = re.compile(r"^http|permission|responsibility|copyright|rights", re.IGNORECASE)
+_HEADLINE_CHARACTERS = 300  # anything longer is the text, in a layout that has its fields last
 _HEADING_LINES = 8  # source, date, edition and notices
 
 
@@ -77,13 +79,18 @@ def _classic(article: str) -> Draft:
     names = [_field_name(block) for block in blocks]
 
     first = next((at for at, name in enumerate(names[:_HEADING_LINES]) if name in _ABOVE), None)
-    if first is None:
+    headline = " ".join(blocks[:first])
+    if (
+        first is None
+        or len(headline) > _HEADLINE_CHARACTERS
+        or (above_date and headline.endswith("."))
+    ):
         first = start = int(len(blocks) > 1 and not above_date)
     else:
         run = list(takewhile(bool, names[first:]))  # a transcript goes on with "ANNOUNCER: ..."
         start = first + 1 + max(at for at, name in enumerate(run) if name in _ABOVE)
     # "UPDATE: ..." can be a paragraph too; a real trailer holds nothing but fields.
-    ends = (at for at in range(start, len(blocks)) if names[at] in _BELOW | {*_LENGTH})
+    ends = (at for at in range(start, len(blocks)) if names[at] in _BELOW | {*_LENGTH, *_SECTION})
     end = next((at for at in ends if names[at] != "UPDATE" or all(names[at:][:3])), len(blocks))
     fields = _fields(blocks[first:start] + blocks[end:])
     return _draft(" ".join(blocks[:first]) or above_date, source, date, blocks[start:end], fields)
