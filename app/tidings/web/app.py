@@ -4,7 +4,6 @@ import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
 from importlib import import_module
-from importlib.metadata import version
 from pkgutil import walk_packages
 from types import ModuleType
 
@@ -27,10 +26,10 @@ _COMPRESSION = 4  # nearly as small as level 9, in a fraction of the time
 def create_app(settings: Settings) -> FastAPI:
     app = FastAPI(
         title="Tidings",
-        version=version("tidings"),
         openapi_url=None,  # the API serves its own description, behind the same sign-in
         dependencies=[Depends(guard)],
         lifespan=_lifespan,
+        redirect_slashes=False,  # its absolute addresses would be wrong behind a proxy
     )
     app.state.settings = settings
     app.state.database = open_database(settings)

@@ -21,7 +21,6 @@ router = APIRouter(prefix="/admin/settings")
 class SettingsPage:
     zones: list[str]
     settings: Settings
-    version: str
 
 
 @cache
@@ -34,7 +33,7 @@ def zone_names() -> list[str]:
 
 @router.get("")
 def settings_page(request: Request, _: Admin, settings: Config) -> Response:
-    page = SettingsPage(zone_names(), settings, request.app.version)
+    page = SettingsPage(zone_names(), settings)
     return render(request, "admin/settings.html", page)
 
 
