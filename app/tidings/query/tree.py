@@ -63,6 +63,10 @@ class Days:
     first: date | None = None
     last: date | None = None
 
+    @property
+    def ordinals(self) -> tuple[int, int]:
+        return (self.first or date.min).toordinal(), (self.last or date.max).toordinal()
+
 
 @dataclass(frozen=True)
 class And:

@@ -1,23 +1,54 @@
 """Whole columns as NumPy arrays, without a Python object for each row."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection, Select, Text, cast, func, select
 
-Ids = NDArray[np.int64]
+Ints = NDArray[np.int64]
+_SEPARATOR = "\x1f"
+_texts: dict[int, str] = {}  # few: media, languages and topics
 
 
-def fetch_joined(connection: Connection, query: Select[*tuple[object, ...]]) -> list[str]:
-    """Each column, which must hold no NULL, as one text with commas between the values."""
-    joined = (func.aggregate_strings(cast(each, Text), ",") for each in query.subquery().c)
-    return [text or "" for text in connection.execute(select(*joined)).one()]
+def fetch_columns(connection: Connection, query: Select[*tuple[Any, ...]]) -> list[Ints]:
+    """Columns of integers or text, without NULLs. A text becomes a code, which `text_of` reads."""
+    columns = list(query.subquery().c)
+    on_sqlite = connection.dialect.name == "sqlite"
+    joined = (
+        func.aggregate_strings(c if on_sqlite else cast(c, Text), _SEPARATOR) for c in columns
+    )
+    values = connection.execute(select(*joined)).one()
+    return [
+        _codes(value) if value and isinstance(column.type, Text) else _integers(value or "")
+        for column, value in zip(columns, values, strict=True)
+    ]
 
 
-def integers(joined: str) -> Ids:
-    return np.fromstring(joined, np.int64, sep=",")
-
-
-def fetch_ids(connection: Connection, query: Select[int]) -> Ids:
+def fetch_ids(connection: Connection, query: Select[int]) -> Ints:
     """Each id once, ascending."""
-    ids = np.sort(integers(fetch_joined(connection, query)[0]))
-    return ids[np.diff(ids, prepend=-1) != 0]
+    return tally(fetch_columns(connection, query)[0])[0]
+
+
+def text_of(code: int) -> str:
+    return _texts[code]
+
+
+def tally(values: Ints) -> tuple[Ints, Ints]:
+    """The distinct values, ascending, and how often each occurs."""
+    return np.unique(values, return_counts=True)
+
+
+def commonest(values: Ints, counts: Ints, limit: int) -> dict[int, int]:
+    order = np.argsort(-counts, kind="stable")[:limit]
+    return dict(zip(values[order].tolist(), counts[order].tolist(), strict=True))
+
+
+def _integers(joined: str) -> Ints:
+    return np.fromstring(joined, np.int64, sep=_SEPARATOR)
+
+
+def _codes(joined: str) -> Ints:
+    texts = joined.split(_SEPARATOR)
+    _texts.update((hash(text), text) for text in set(texts))
+    return np.fromiter(map(hash, texts), np.int64, len(texts))

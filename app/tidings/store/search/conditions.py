@@ -78,9 +78,8 @@ class _Compiler:
                 return or_(false(), *map(self.condition, parts))
             case Not(part):
                 return ~self.condition(part)
-            case Days(first, last):
-                days = (first or date.min).toordinal(), (last or date.max).toordinal()
-                return placements.c.day.is_not(None) & placements.c.day.between(*days)
+            case Days():
+                return placements.c.day.is_not(None) & placements.c.day.between(*node.ordinals)
             case Within("dossier", dossier_id):
                 return placements.c.dossier_id == follow(self.connection, "dossier", dossier_id)
             case Within(_, storyline_id):

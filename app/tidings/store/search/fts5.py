@@ -75,7 +75,7 @@ def scores(
         index.c[name].match(" OR ".join(sorted(any_form))),
         among(connection, index.c.rowid + 0, ids),
     )
-    return {story_id: value for story_id, value in connection.execute(scored)}
+    return dict(connection.execute(scored).all())
 
 
 def _table(name: str) -> TableClause:

@@ -1,0 +1,161 @@
+"""The passage of a story that shows best why it matches, with the matching words marked."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice, pairwise
+
+from tidings.query.patterns import Phrase, indexed_language, phrases
+from tidings.query.tree import Filter, Near, Query, Words, sought
+from tidings.query.words import find_words, fold, is_unspaced, split_words, stem
+
+Span = tuple[int, int]
+
+_LENGTH = 230  # characters: two lines
+_STEP = 140  # within a long sentence a passage starts about this often
+_MOST_TRIED = 12  # promising passages that are read word by word
+_MOST_MARKED = 20  # words and phrases of one query
+_START = re.compile(
+    rf"\S(?:.{{0,{_STEP}}}?(?:[.!?][\"”’]?\s+(?=[^a-z\s])|\n\s*\n|[。！？]|$)|.{{0,{_STEP}}}\s|.{{0,{_STEP}}})",
+    re.DOTALL,
+)
+_ENDS_SENTENCE = re.compile(r"(?:[.!?。！？][\"”’]?|\n)\s*$")
+_UNFINISHED_WORD = re.compile(r"\s+\S{0,30}$")
+_NOT_A_LETTER = re.compile(r"[.\u00ad\u200c\u200d\u2060]")
+_IN_THE_TEXT = ("person", "org", "place", "name", "keyword")
+
+
+@dataclass(frozen=True)
+class Snippet:
+    """Characters `start` to `end` of the text. `marks` count from the start of the whole text."""
+
+    text: str
+    start: int
+    end: int
+    marks: list[Span]
+    cut_before: bool
+    cut_after: bool
+
+
+def sought_words(query: Query) -> list[Words]:
+    found: list[Words] = []
+    for leaf in sought(query):
+        if isinstance(leaf, Words):
+            found.append(leaf)
+        elif isinstance(leaf, Near):
+            found += leaf.left, leaf.right
+        elif isinstance(leaf, Filter) and leaf.field in _IN_THE_TEXT:
+            words = tuple(split_words(leaf.value))
+            # After its first mention a person goes by the last name.
+            forms = (words, words[-1:]) if leaf.field == "person" else (words,)
+            found += (Words(form, leaf.prefix and len(form[-1]) > 1) for form in forms if form)
+    return list(dict.fromkeys(found))[:_MOST_MARKED]
+
+
+def marks(text: str, wanted: Sequence[Words], language: str) -> list[Span]:
+    return _joined(span for _, span in _matches(text, wanted, language))
+
+
+def snippet(text: str, wanted: Sequence[Words], language: str) -> Snippet:
+    """The earliest passage with the most of what is wanted, or else the opening."""
+    wanted = [each for each in wanted if not each.title_only]
+    best, start = 0, 0
+    for promise, candidate in _promising(text, wanted, language):
+        if promise <= best:
+            break
+        found = {which for which, _ in _matches(_passage(text, candidate), wanted, language)}
+        if len(found) > best:
+            best, start = len(found), candidate
+    passage = _passage(text, start)
+    end = start + len(passage)
+    return Snippet(
+        passage,
+        start,
+        end,
+        [(start + first, start + last) for first, last in marks(passage, wanted, language)],
+        cut_before=start > 0 and not _ENDS_SENTENCE.search(text[max(start - 20, 0) : start]),
+        cut_after=end < len(text.rstrip()) and not _ENDS_SENTENCE.search(passage[-3:]),
+    )
+
+
+def _passage(text: str, start: int) -> str:
+    passage = text[start : start + _LENGTH]
+    return passage if start + _LENGTH >= len(text) else _UNFINISHED_WORD.sub("", passage)
+
+
+def _promising(text: str, wanted: Sequence[Words], language: str) -> list[tuple[int, int]]:
+    """(How much of what is wanted a passage may hold, its start), by a quick look at letters."""
+    clues = [_clue(each, indexed_language(language)) for each in wanted]
+    if not clues:
+        return []
+    starts, present = [], []
+    for piece in _START.finditer(text):
+        plain = _NOT_A_LETTER.sub("", fold(text[piece.start() : piece.end() + 40]))
+        own = len(piece[0])
+        found = (clue.search(plain) for clue in clues)
+        starts.append(piece.start())
+        present.append({at for at, match in enumerate(found) if match and match.start() < own})
+        if len(present[-1]) == len(clues) and sum(map(bool, present)) >= _MOST_TRIED:
+            break
+    scored = [
+        (len(here | following), start)
+        for start, (here, following) in zip(starts, pairwise([*present, set()]), strict=True)
+        if here
+    ]
+    return list(islice(sorted(scored, key=lambda each: -each[0]), _MOST_TRIED))
+
+
+@lru_cache(maxsize=1024)
+def _clue(words: Words, language: str) -> re.Pattern[str]:
+    """Finds the words in folded text, and some others. A stem can differ in its last letters."""
+    terms = min((phrase.terms for phrase in phrases(words, language)), key=lambda t: len(t[-1]))
+    if any(map(is_unspaced, terms)):
+        return re.compile(re.escape(terms[0]))
+    openings = (
+        re.escape(
+            term if word.startswith(term) and len(term) < 5 else term[: max(len(term) - 2, 1)]
+        )
+        for word, term in zip(words.words, terms, strict=True)
+    )
+    return re.compile(r"\b" + r"\w*(?:['’]s)?\W+".join(islice(openings, 3)))
+
+
+def _matches(text: str, wanted: Sequence[Words], language: str) -> Iterator[tuple[int, Span]]:
+    """(Which of the wanted, where)."""
+    if not wanted:
+        return
+    words = list(find_words(text))
+    terms = [stem(word.folded, language) for word in words]
+    for which, each in enumerate(wanted):
+        if len(each.words) == 1 and len(each.words[0]) == 1 and is_unspaced(each.words[0]):
+            yield from ((which, match.span()) for match in re.finditer(each.words[0], text))
+            continue
+        for phrase in phrases(each, indexed_language(language)):
+            for at in _places(phrase, terms):
+                yield which, (words[at].start, words[at + len(phrase.terms) - 1].end)
+
+
+def _places(phrase: Phrase, terms: list[str]) -> Iterator[int]:
+    *opening, last = phrase.terms
+    for at, term in enumerate(terms[len(opening) :]):
+        ends = term.startswith(last) if phrase.prefix else term == last
+        if ends and terms[at : at + len(opening)] == opening:
+            yield at
+
+
+def _joined(spans: Iterator[Span]) -> list[Span]:
+    joined: list[Span] = []
+    for start, end in sorted(spans):
+        if joined and start <= joined[-1][1]:
+            joined[-1] = joined[-1][0], max(end, joined[-1][1])
+        else:
+            joined.append((start, end))
+    return joined
+
+
+def runs(text: str, spans: Sequence[Span], offset: int = 0) -> list[tuple[str, bool]]:
+    """The text in pieces, each with whether it is marked. `offset` is where the text starts."""
+    cuts = [0, *(at - offset for span in spans for at in span), len(text)]
+    pieces = ((text[start:end], at % 2 == 1) for at, (start, end) in enumerate(pairwise(cuts)))
+    return [piece for piece in pieces if piece[0]]
