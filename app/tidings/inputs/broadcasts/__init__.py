@@ -1,0 +1,1 @@
+"""Radio and television: captions or speech to one story per segment."""

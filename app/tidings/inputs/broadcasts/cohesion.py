@@ -1,0 +1,97 @@
+"""How likely the words alone make it that a sentence opens a new story.
+
+After Hearst's TextTiling: the text before each sentence is compared with the text from it on, at
+several widths, by shared terms and by embedding. A small network, fitted on articles put end to
+end, weighs the comparisons at each sentence and its neighbours.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from tidings.query.words import split_words
+from tidings.text.encoder import static_encoder
+
+NETWORK = Path(__file__).with_name("data") / "cohesion.npz"
+WIDTHS = (1, 20, 50, 130, 350)  # in words: from a sentence to two minutes of speech
+# The width before and the width after, as places in WIDTHS.
+COMPARED = ((0, 0), (1, 1), (2, 2), (3, 3), (4, 4), (0, 2), (2, 0), (3, 0), (3, 1), (1, 3), (4, 2))
+NEIGHBOURS = 2  # sentences on each side whose comparisons count too
+STEM_LETTERS = 5  # a stemmer for every language, which also forgives garbled endings
+SHORTEST_TERM = 4  # most shorter words are function words
+
+Floats = NDArray[np.float64]
+
+
+def shift_odds(sentences: Sequence[str]) -> Floats:
+    """The log odds for each sentence."""
+    network = _network()
+    hidden = np.maximum(0, comparisons(sentences) @ network["first"] + network["first_bias"])
+    return np.asarray(hidden @ network["second"] + network["second_bias"]).ravel()
+
+
+def comparisons(sentences: Sequence[str]) -> Floats:
+    """A row for each sentence."""
+    words = [split_words(sentence) for sentence in sentences]
+    lengths = np.array([max(1, len(each)) for each in words])
+    vectors = static_encoder().encode(sentences) * np.sqrt(lengths)[:, None]
+    # What the whole show shares, its language above all, says nothing about a story.
+    spaces = (term_weights(words), vectors - vectors.mean(axis=0))
+    windows = [_windows(lengths, width) for width in WIDTHS]
+    columns = [np.log(lengths) / 3]
+    for space in spaces:
+        before = [_unit(left @ space) for left, _ in windows]
+        after = [_unit(right @ space) for _, right in windows]
+        for left, right in COMPARED:
+            columns.append(np.asarray((before[left] * after[right]).sum(axis=1)))
+    table = np.column_stack(columns)
+    table = np.sign(table) * np.sqrt(np.abs(table))  # one shared term matters more than the tenth
+    padded = np.pad(table, ((NEIGHBOURS, NEIGHBOURS), (0, 0)))
+    around = [padded[shift : shift + len(table)] for shift in range(2 * NEIGHBOURS + 1)]
+    return np.column_stack([*around, np.full(len(table), np.log(min(len(table), 150)) / 5)])
+
+
+def term_weights(words: Sequence[Sequence[str]]) -> sparse.csr_array:
+    """Sentences by terms, a term weighing less the more of the show it is spread over."""
+    numbers: dict[str, int] = {}
+    cells = {
+        (row, numbers.setdefault(word[:STEM_LETTERS], len(numbers)))
+        for row, each in enumerate(words)
+        for word in each
+        if len(word) >= SHORTEST_TERM or not word.isascii()
+    }
+    rows, terms = np.array(sorted(cells), dtype=int).reshape(-1, 2).T
+    parts = 20
+    spread = np.bincount(np.unique(terms * parts + rows * parts // len(words)) // parts)
+    weights = np.log((parts + 1) / spread[terms])
+    return sparse.csr_array((weights, (rows, terms)), shape=(len(words), max(1, len(numbers))))
+
+
+def _windows(lengths: NDArray[np.int_], width: int) -> tuple[sparse.csr_array, sparse.csr_array]:
+    """Matrices that sum the sentences before each one, and from it on, to `width` words."""
+    edges = np.concatenate([[0], np.cumsum(lengths)])
+    here = np.arange(len(lengths))
+    first = np.maximum(0, np.searchsorted(edges, edges[:-1] - width, "right") - 1)
+    last = np.minimum(len(lengths), np.searchsorted(edges, edges[:-1] + width))
+    return _spans(first, here), _spans(here, last)
+
+
+def _spans(starts: NDArray[np.int_], ends: NDArray[np.int_]) -> sparse.csr_array:
+    pointers = np.concatenate([[0], np.cumsum(ends - starts)])
+    members = np.arange(pointers[-1]) - np.repeat(pointers[:-1] - starts, ends - starts)
+    return sparse.csr_array((np.ones(len(members)), members, pointers), (len(starts),) * 2)
+
+
+def _unit(rows: "Floats | sparse.csr_array") -> "Floats | sparse.csr_array":
+    scale = 1 / np.maximum(1e-6, np.sqrt((rows * rows).sum(axis=1)))
+    return sparse.diags_array(scale) @ rows
+
+
+@cache
+def _network() -> dict[str, Floats]:
+    with np.load(NETWORK) as arrays:
+        return dict(arrays)
