@@ -24,8 +24,7 @@ def environment() -> Environment:
         lstrip_blocks=True,
     )
     templates.filters |= formatting.FILTERS
-    templates.tests |= formatting.TESTS
-    templates.globals |= getattr(formatting, "GLOBALS", {})
+    templates.globals |= formatting.GLOBALS
     templates.globals |= {
         f.__name__: f for f in (url, static, csrf_token, csrf_field, worker_stopped)
     }
