@@ -5,16 +5,16 @@ import io
 import lzma
 import tarfile
 import tempfile
+import wave
 from pathlib import Path
 
 import pytest
 
-from tests.inputs.samples import NITF, PAGE, TITLE, pdf, rss, xlsx, zipped
-from tidings.inputs import limits, recognition
-from tidings.inputs.document import Format
+from tests.inputs.samples import NITF, PAGE, TEXT, TITLE, pdf, rss, xlsx, zipped
+from tidings.inputs import limits
 from tidings.inputs.preview import preview
 from tidings.inputs.reading import read
-from tidings.model.story import ReadOptions, Reject, Story
+from tidings.model.story import ReadOptions, Reject
 
 ROW = b'{"title": "Dam holds"}\n'
 
@@ -109,18 +109,18 @@ def test_deep_nesting_costs_only_its_row(read_file):
     assert items[2].title == "Dam holds"
 
 
-def test_a_file_in_an_archive_finds_and_keeps_the_recording_beside_it(tmp_path, monkeypatch):
-    def read_captions(document):
-        (recording,) = document.siblings()
-        yield Story(title=recording.origin, recording=str(recording.lasting_path()))
-
-    captions = Format("captions", read_captions, lambda document: document.suffix == ".srt")
-    sound = Format("sound", lambda _: [], lambda _: True, may_be_silent=True)
-    monkeypatch.setattr(recognition, "FORMATS", (captions, sound))
-    (tmp_path / "a.zip").write_bytes(zipped({"tv/show.srt": "words", "tv/show.mp3": "sound"}))
+def test_captions_in_an_archive_find_and_keep_their_recording(tmp_path):
+    sound = io.BytesIO()
+    with wave.open(sound, "wb") as file:
+        file.setparams((1, 2, 8_000, 0, "NONE", ""))
+        file.writeframes(bytes(16_000))
+    captions = f"1\n00:00:00,000 --> 00:00:12,000\n{TEXT}\n"
+    (tmp_path / "a.zip").write_bytes(
+        zipped({"tv/show.srt": captions, "tv/show.wav": sound.getvalue()})
+    )
     (story,) = read(tmp_path / "a.zip", ReadOptions(), media=tmp_path / "media")
-    assert story.title == f"{tmp_path}/a.zip/tv/show.mp3"
-    assert Path(story.recording).read_text() == "sound"
+    assert story.origin == f"{tmp_path}/a.zip/tv/show.srt"
+    assert Path(story.recording).read_bytes() == sound.getvalue()
 
 
 def test_preview(tmp_path):

@@ -3,7 +3,7 @@
 import hashlib
 import shutil
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TextIO
@@ -33,6 +33,7 @@ class Document:
     origin: str
     options: ReadOptions
     temporary: bool = False
+    in_folder: bool = False  # the files beside it are being read too
     media: Path | None = None  # where recordings go that must outlast their archive
 
     @property
@@ -78,15 +79,6 @@ class Document:
 
     def reject(self, reason: str, place: str = "") -> Reject:
         return Reject(self.origin, place, reason)
-
-    def siblings(self) -> list["Document"]:
-        """The other files in its folder."""
-        folder = self.origin.removesuffix(Path(self.origin).name)
-        return [
-            replace(self, path=path, origin=folder + path.name)
-            for path in sorted(self.path.parent.iterdir())
-            if path != self.path and path.is_file() and not leaves(path, self.path.parent)
-        ]
 
     def lasting_path(self) -> Path:
         """A path to this file that still works after reading has ended."""

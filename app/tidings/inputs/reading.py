@@ -87,7 +87,8 @@ def _read_folder(folder: Document, allowance: Allowance | None, depth: int) -> I
             if leaves(path, folder.path):
                 yield Reject(origin, "", "it is a link that leads out of the folder")
             elif name not in links:
-                yield from _read(replace(folder, path=path, origin=origin), allowance, depth)
+                member = replace(folder, path=path, origin=origin, in_folder=True)
+                yield from _read(member, allowance, depth)
     for error in unreadable:
         yield Reject(str(error.filename), "", f"it cannot be read: {error.strerror}")
 

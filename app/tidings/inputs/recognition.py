@@ -1,5 +1,6 @@
 """Which reader a file gets: by its content, and failing that by its suffix."""
 
+from tidings.inputs.broadcasts import formats as broadcasts
 from tidings.inputs.document import Document, Format
 from tidings.inputs.formats import (
     delimited,
@@ -26,7 +27,7 @@ WRITTEN_FORMATS: tuple[Format, ...] = (
     *(factiva.XML, factiva.HTML, page.FORMAT, json_records.FORMAT),
     *(mail.MAILBOX, mail.MESSAGE, prose.NEXIS_TEXT, delimited.FORMAT, prose.TEXT),
 )
-FORMATS = WRITTEN_FORMATS
+FORMATS = (*broadcasts.FORMATS, *WRITTEN_FORMATS)
 _SAVE_AS = {".doc": "DOCX", ".odt": "DOCX", ".pages": "DOCX", ".msg": "EML", ".numbers": "CSV"}
 _SAVE_AS |= {".parquet": "CSV", ".pst": "mbox", ".7z": "zip", ".rar": "zip"}
 
