@@ -1,9 +1,16 @@
 """A client for each role, and a live server for browser tests. All use the `settings` home."""
 
 import pytest
+from argon2 import PasswordHasher, profiles
 
 from tests.web.clients import client_for, running
+from tidings.store import passwords
 from tidings.web.app import create_app
+
+
+@pytest.fixture(autouse=True)
+def cheap_hashes(monkeypatch):
+    monkeypatch.setattr(passwords, "_hasher", PasswordHasher.from_parameters(profiles.CHEAPEST))
 
 
 @pytest.fixture

@@ -91,12 +91,12 @@ class Gate:
             return host["name"] is not None and (host["name"] in self.hosts or "*" in self.hosts)
 
     def _mount(self, scope: Scope) -> None:
-        """The proxy may pass the sub-path on or strip it."""
+        """The proxy may pass the sub-path on or strip it. A final slash makes no difference."""
         below = scope["path"]
         if f"{below}/".startswith(f"{self.root}/"):
             below = below.removeprefix(self.root)
         scope["root_path"] = self.root
-        scope["path"] = self.root + (below or "/")
+        scope["path"] = self.root + (below.rstrip("/") or "/")
 
 
 def _limited(request: Request, receive: Receive) -> Receive:

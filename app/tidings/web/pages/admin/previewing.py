@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from tidings.model.errors import InputError
 from tidings.model.story import Column, ReadOptions
 from tidings.settings import Settings
 from tidings.web.uploads import with_short_origin
@@ -67,15 +66,8 @@ class PreviewPage:
     answers: Answers
     options: ReadOptions
     fields: tuple[str, ...]
-    preview: "Preview | None" = None
-    problem: str = ""
-
-    @property
-    def columns(self) -> tuple[Column, ...]:
-        if self.preview is None:
-            return ()
-        question = self.preview.columns_question
-        return question.columns if question else self.preview.other_columns
+    preview: "Preview | None" = None  # None: it took too long
+    columns: tuple[Column, ...] = ()  # those that a field could be taken from
 
 
 def preview_page(
@@ -84,15 +76,15 @@ def preview_page(
     from tidings.inputs.columns import FIELDS
 
     page = PreviewPage(name, action, is_new, answers, answers.options(), FIELDS)
-    try:
-        page.preview = _preview_apart(path, page.options)
-        page.preview.rejects = [with_short_origin(settings, r) for r in page.preview.rejects]
-    except InputError as error:
-        page.problem = str(error)
+    page.preview = found = _preview_apart(path, page.options)
+    if found:
+        found.rejects = [with_short_origin(settings, reject) for reject in found.rejects]
+        question = found.columns_question
+        page.columns = question.columns if question else found.other_columns
     return page
 
 
-def _preview_apart(path: Path, options: ReadOptions) -> "Preview":
+def _preview_apart(path: Path, options: ReadOptions) -> "Preview | None":
     """In a process of its own, so that a heavy or damaged file cannot slow or stop the server."""
     from tidings.inputs.preview import preview
 
@@ -100,5 +92,4 @@ def _preview_apart(path: Path, options: ReadOptions) -> "Preview":
         try:
             return pool.apply_async(preview, ([path], options)).get(PREVIEW_SECONDS)
         except multiprocessing.TimeoutError:
-            message = f"No preview was ready in {PREVIEW_SECONDS} seconds. You can still go on."
-            raise InputError(message) from None
+            return None
