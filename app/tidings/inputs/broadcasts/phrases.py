@@ -17,7 +17,8 @@ HANDOVER = _any(
     r"(?:has|have|with|sent us|get|filed) (?:the|this|our|that|more|his|her)"
     r"(?: \w+)? (?:report|story|details|latest)",
     r"has (?:more|that)(?=\W*$| on| from)|reports(?=\W*$| from| on| now)|for (?:more|the latest)",
-    r"join(?:s|ing) (?:us|me)|joined (?:now |live )?by|correspondent\w*|here's (?:our )?\w+ \w+(?=\W*$)",
+    r"join(?:s|ing) (?:us|me)|joined (?:now |live )?by|correspondent\w*",
+    r"here's (?:our )?\w+ \w+(?=\W*$)",
     r"is live|go live|korrespondent\w*|berichtet|verslaggever|reportage",
 )
 OPENER = _any(
@@ -38,7 +39,8 @@ CONTINUATION = _any(
 )
 PERSONAL = _any(r"i|my|me|you|your|we|ich|wir|uns|ik|we|wij|je|nous|vous")
 FORMALITY = _any(
-    r"good (?:evening|morning|afternoon|night|bye)|goodbye|^(?:and )?welcome|^hello|bulletin",
+    r"good (?:evening|morning|afternoon|night|bye)|goodbye|^(?:and )?welcome|^hello",
+    r"this (?:\w+ )?bulletin",
     r"^(?:and )?i'm \w+ \w+(?=\W*$|,)|that(?:'s| is) the news|for (?:watching|listening)",
     r"guten (?:abend|morgen|tag)|willkommen|goede(?:navond|morgen|middag)|welkom|bonsoir|bonjour",
     r"caption(?:s|ing|ed) (?:\w+ )?by|subtitles by|untertitel\w*|ondertitel\w*|sous-titr\w*",
@@ -47,16 +49,20 @@ TEASER = _any(
     r"still (?:ahead|to come)|(?:just|straight) ahead|up next|when we (?:come back|return|continue)",
     r"^(?:and |also )?(?:coming up|ahead|next on|plus)|(?:coming up|next|ahead)(?=\W*$)",
     r"after (?:the|this) break|stay (?:with us|tuned)|(?:be )?right back|don't go away",
-    r"nach der (?:werbung|pause)|bleiben sie dran|na de (?:reclame|pauze)|^(?:straks|zometeen)",
+    r"nach der (?:werbung|pause)|bleiben sie dran|na de (?:reclame|pauze)",
+    r"^(?:straks|zometeen)",
     r"après la pub\w*|restez avec nous",
 )
 ADVERT = _any(
     r"(?:ask|tell|talk to|call|see) your (?:doctor|dealer)|side effects (?:may )?include\w*",
     r"1-8\d\d-\w+|call (?:now|today)|(?:order|buy|shop|save|switch) (?:now|today|big|up to)",
-    r"^introducing|^try|limited time|free (?:trial|shipping|quote)|money.back|\d+ ?(?:%|percent) off",
-    r"(?:terms|restrictions|conditions)(?: may)? apply|brought to you by|(?<!captioning )sponsored by|use as directed",
+    r"^introducing|^try|limited time|free (?:trial|shipping|quote)|money.back",
+    r"\d+ ?(?:%|percent) off",
+    r"(?:terms|restrictions|conditions)(?: may)? apply",
+    r"brought to you by|(?<!captioning )sponsored by|use as directed",
     r"funding (?:for .{0,60})?(?:is|was|has been) provided|made possible by|viewers like you",
-    r"(?:promo|offer|discount) code|support for .{0,40} comes from|paid for by|your local \w+ dealer",
+    r"(?:promo|offer|discount) code|support for .{0,40} comes from",
+    r"paid for by|your local \w+ dealer",
     r"risiken und nebenwirkungen|präsentiert von|mogelijk gemaakt door|lees de bijsluiter",
 )
 CUSTOMER = _any(r"you|your|jouw|votre")
