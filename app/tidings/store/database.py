@@ -3,10 +3,11 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
-from sqlalchemy.exc import ArgumentError, DBAPIError, InterfaceError, OperationalError
+from sqlalchemy.exc import ArgumentError, DataError, DBAPIError, InterfaceError, OperationalError
 
 from tidings.model.errors import InputError, MissingError, StoreError
 from tidings.settings import Settings
@@ -29,6 +30,7 @@ class Database:
             self.home.mkdir(parents=True, exist_ok=True, mode=0o700)
         except OSError as error:
             raise StoreError(f"The data folder {self.home} cannot be made: {error}") from error
+        self._held: Connection | None = None
         self.is_sqlite = not settings.database_url
         self.engine = (
             _postgresql(settings.database_url)
@@ -48,22 +50,41 @@ class Database:
                 connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_WRITER_LOCK})")
             yield connection
 
+    @contextmanager
+    def held(self) -> Iterator["Database"]:
+        """This database with other writers kept out: all its reads and writes are one transaction."""
+        with self.write() as connection:
+            alone = copy(self)
+            alone._held = connection
+            yield alone
+
     def close(self) -> None:
         self.engine.dispose()
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[Connection]:
+        if self._held is not None:
+            yield self._held
+            return
         # The drivers begin nothing themselves, but do commit and roll back what was begun.
-        try:
-            with self.engine.begin() as connection:
-                connection.exec_driver_sql(begin)
-                yield connection
-        except DBAPIError as error:
-            damaged = type(error.orig) is sqlite3.DatabaseError
-            if damaged or isinstance(error, OperationalError | InterfaceError):
-                cause = str(error.orig).strip().splitlines()[0]
-                raise StoreError(f"The database cannot be used: {cause}") from error
-            raise
+        with store_errors(), self.engine.begin() as connection:
+            connection.exec_driver_sql(begin)
+            yield connection
+
+
+@contextmanager
+def store_errors() -> Iterator[None]:
+    """A full disk, a lost connection or a damaged file, in words for the operator."""
+    try:
+        yield
+    except (DataError, OverflowError) as error:
+        raise InputError("A number is too large, or a text holds a NUL character.") from error
+    except DBAPIError as error:
+        damaged = type(error.orig) is sqlite3.DatabaseError
+        if damaged or isinstance(error, OperationalError | InterfaceError):
+            cause = str(error.orig).strip().splitlines()[0]
+            raise StoreError(f"The database cannot be used: {cause}") from error
+        raise
 
 
 def _sqlite(path: Path) -> Engine:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 
-from sqlalchemy import MetaData, Table
+from sqlalchemy import Connection, MetaData, Table, inspect
 
 
 @dataclass(frozen=True)
@@ -23,3 +23,9 @@ def _renamed(table: Table, prefix: str) -> Table:
 
 LIVE = Generation("")
 NEXT = Generation("next_")
+
+
+def generations(connection: Connection) -> tuple[Generation, ...]:
+    """The live one, and the next while a rebuild is under way."""
+    rebuilding = inspect(connection).has_table(NEXT.prefix + "placements")
+    return (LIVE, NEXT) if rebuilding else (LIVE,)

@@ -1,15 +1,16 @@
 """Where stories come from."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, exists, select
 
 from tidings.model.errors import NotFoundError
 from tidings.model.jobs import Input, InputKind
 from tidings.model.story import ReadOptions
-from tidings.store.tables.received import inputs
+from tidings.store.tables.received import input_stories, inputs
 
 
 def find_input(connection: Connection, kind: InputKind, location: str) -> int | None:
@@ -55,3 +56,12 @@ def get_input(connection: Connection, input_id: int) -> Input:
 def list_inputs(connection: Connection) -> list[Input]:
     rows = connection.execute(select(inputs).order_by(inputs.c.id.desc())).all()
     return msgspec.convert(rows, list[Input], from_attributes=True)
+
+
+def stories_only_from(connection: Connection, input_id: int) -> Sequence[int]:
+    others = input_stories.alias()
+    elsewhere = exists().where(
+        others.c.story_id == input_stories.c.story_id, others.c.input_id != input_id
+    )
+    own = select(input_stories.c.story_id).where(input_stories.c.input_id == input_id)
+    return connection.scalars(own.where(~elsewhere)).all()

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, select
 
 from tidings.model.errors import NotFoundError
 from tidings.model.jobs import UNFINISHED, Job, JobKind, JobState
@@ -51,6 +51,17 @@ def jobs_in(
     return msgspec.convert(rows, list[Job], from_attributes=True)
 
 
+def jobs_since(connection: Connection, job_ids: Collection[int]) -> list[Job]:
+    """These jobs, and the transcriptions of their inputs that are unfinished or ended since."""
+    own = jobs.alias()
+    ours = select(own).where(own.c.id.in_(job_ids)).subquery()
+    begun = select(func.min(ours.c.created)).scalar_subquery()
+    caused = (jobs.c.kind == "transcribe") & jobs.c.input_id.in_(select(ours.c.input_id))
+    recent = jobs.c.finished.is_(None) | (jobs.c.finished >= begun)
+    query = select(jobs).where(jobs.c.id.in_(job_ids) | (caused & recent)).order_by(jobs.c.id)
+    return msgspec.convert(connection.execute(query).all(), list[Job], from_attributes=True)
+
+
 def job_history(connection: Connection, limit: int, offset: int = 0) -> list[Job]:
     rows = connection.execute(select(jobs).order_by(jobs.c.id.desc()).limit(limit).offset(offset))
     return msgspec.convert(rows.all(), list[Job], from_attributes=True)
@@ -81,15 +92,30 @@ def retry_job(connection: Connection, job_id: int) -> int:
 def start_job(connection: Connection, job_id: int) -> bool:
     """Begin, or begin again after an interruption, with the counts at zero."""
     counts = dict.fromkeys(("added", "updated", "known", "rejected"), 0)
-    started = update_job(connection, job_id, state="running", message="", **counts)
+    unclaimed = jobs.update().where(jobs.c.id == job_id, jobs.c.state.in_(("queued", "running")))
+    started = (
+        connection.execute(unclaimed.values(state="running", message="", **counts)).rowcount > 0
+    )
     if started:
         connection.execute(rejects.delete().where(rejects.c.job_id == job_id))
     return started
 
 
+def count_stories(
+    connection: Connection, job_id: int, added: int, updated: int, known: int
+) -> None:
+    counted = jobs.update().values(
+        added=jobs.c.added + added, updated=jobs.c.updated + updated, known=jobs.c.known + known
+    )
+    connection.execute(counted.where(jobs.c.id == job_id))
+
+
 def add_rejects(connection: Connection, job_id: int, rejected: Sequence[Reject]) -> None:
     if rejected:
-        rows = [{"job_id": job_id, **msgspec.structs.asdict(reject)} for reject in rejected]
+        rows = [
+            {"job_id": job_id, "origin": each.origin, "place": each.place, "reason": each.reason}
+            for each in rejected
+        ]
         connection.execute(rejects.insert(), rows)
         counted = jobs.update().values(rejected=jobs.c.rejected + len(rejected))
         connection.execute(counted.where(jobs.c.id == job_id))

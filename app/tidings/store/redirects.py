@@ -1,6 +1,7 @@
 """Links to dossiers and storylines that were merged into others."""
 
 from collections.abc import Collection, Mapping
+from typing import Literal
 
 from sqlalchemy import Connection, bindparam, select
 
@@ -21,7 +22,15 @@ def follow(connection: Connection, kind: Group, old_id: int) -> int:
     return follow_all(connection, kind, [old_id])[old_id]
 
 
-def add_redirects(connection: Connection, kind: Group, merged: Mapping[int, int]) -> None:
+def dossier_of_dissolved(connection: Connection, storyline_id: int) -> int | None:
+    """Where the link to a storyline leads once it has fewer than two dossiers."""
+    left = select(redirects.c.new_id).where(redirects.c.old_id == storyline_id)
+    return connection.scalar(left.where(redirects.c.kind == "dissolved"))
+
+
+def add_redirects(
+    connection: Connection, kind: Group | Literal["dissolved"], merged: Mapping[int, int]
+) -> None:
     if not merged:
         return
     repoint = (
@@ -29,5 +38,6 @@ def add_redirects(connection: Connection, kind: Group, merged: Mapping[int, int]
         .where(redirects.c.kind == kind, redirects.c.new_id == bindparam("old"))
         .values(new_id=bindparam("new"))
     )
-    connection.execute(repoint, [{"old": old, "new": new} for old, new in merged.items()])
+    if kind != "dissolved":
+        connection.execute(repoint, [{"old": old, "new": new} for old, new in merged.items()])
     replace_rows(connection, redirects, [(kind, old, new) for old, new in merged.items()])

@@ -47,8 +47,16 @@ placements = derived_table(
     Column("language", Text, nullable=False),
     Column("copy_of", Integer),
     Column("confidence", Double, nullable=False),
-    Index(None, "dossier_id"),
+    Index(None, "dossier_id", "day", "private", "copy_of", "source_id"),
     Index(None, "day", "dossier_id", "private", "copy_of", "source_id"),
+)
+
+day_counts = derived_table(
+    "day_counts",
+    Column("day", Integer, primary_key=True, autoincrement=False),
+    Column("private", Boolean, primary_key=True),
+    Column("stories", Integer, nullable=False),
+    sqlite_with_rowid=False,
 )
 
 evidence = derived_table(

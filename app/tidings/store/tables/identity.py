@@ -15,7 +15,7 @@ counters = Table(
 redirects = Table(
     "redirects",
     metadata,
-    Column("kind", Text, primary_key=True),  # "dossier" or "storyline"
+    Column("kind", Text, primary_key=True),  # "dissolved" leads from a storyline to a dossier
     Column("old_id", Integer, primary_key=True, autoincrement=False),
     Column("new_id", Integer, nullable=False, index=True),
 )

@@ -1,0 +1,41 @@
+"""The `tidings` command. Each module imports what it needs when run, so that help is quick."""
+
+import os
+import sys
+
+import typer
+
+from tidings.cli import describe, evaluate, export, ingest, search, serve, users
+from tidings.model.errors import TidingsError
+
+app = typer.Typer(
+    help="Tidings turns a stream of news into dossiers, one per event.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (
+    serve.demo,
+    serve.serve,
+    serve.worker,
+    ingest.ingest,
+    ingest.rebuild,
+    search.search,
+    export.export,
+    describe.describe,
+    evaluate.evaluate,
+):
+    app.command()(command)
+app.add_typer(users.app, name="users")
+
+
+def main() -> None:
+    # Work is shared out over processes; threads inside each would only fight for the same cores.
+    for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"):
+        os.environ.setdefault(variable, "1")
+    try:
+        app()
+    except (TidingsError, OSError) as error:
+        print(f"tidings: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,54 @@
+"""When two readings are the same story, and when one is an edit of the other."""
+
+import re
+from itertools import pairwise
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from tidings.model.story import Story
+
+_TRACKING = re.compile(r"utm_|at_|ns_|mc_|(fbclid|gclid|ocid|cmpid|ito)$", re.IGNORECASE)
+_WORD = re.compile(r"[\u2e80-\u9fff]|\w+")
+# Unrelated articles share a few percent of their word pairs; an edit keeps far more than this.
+_EDIT_OVERLAP = 0.35
+
+
+def source_spelling(source: str) -> str:
+    return " ".join(source.casefold().split())
+
+
+def content(story: Story) -> str:
+    return " ".join(story.title.split()) + "\n" + " ".join(story.text.split())
+
+
+def identity(story: Story, digest: int) -> tuple[str, ...]:
+    """The first key that the story has. `digest` stands for its content."""
+    source = source_spelling(story.source)
+    if story.external_id:
+        return "id", source, story.external_id
+    if story.url:
+        return "url", canonical_url(story.url), str(story.start or "")
+    return "content", source, str(story.published and story.published.date()), str(digest)
+
+
+def canonical_url(url: str) -> str:
+    try:
+        parts = urlsplit(url.strip())
+    except ValueError:
+        return url
+    query = sorted(pair for pair in parse_qsl(parts.query) if not _TRACKING.match(pair[0]))
+    host = parts.netloc.lower().removeprefix("www.")
+    return f"{host}{parts.path.rstrip('/')}?{urlencode(query)}"
+
+
+def is_edit(earlier: Story, later: Story) -> bool:
+    """Whether two stories under one key are versions of each other."""
+    if earlier.url and later.url and later.external_id:
+        same_page = canonical_url(earlier.url) == canonical_url(later.url)
+        if not same_page and earlier.origin != later.origin:
+            return False
+        if same_page and earlier.published == later.published:
+            return True
+    if earlier.title and earlier.title == later.title and earlier.published == later.published:
+        return True
+    before, after = (set(pairwise(_WORD.findall(content(s).casefold()))) for s in (earlier, later))
+    return len(before & after) > _EDIT_OVERLAP * min(len(before), len(after))

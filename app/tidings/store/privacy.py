@@ -1,0 +1,39 @@
+"""Making stories private, or public again."""
+
+from datetime import UTC, datetime
+
+from sqlalchemy import ColumnElement, Connection, select
+
+from tidings.store.bulk import among
+from tidings.store.generation import generations
+from tidings.store.inputs import update_input
+from tidings.store.mentions import set_mentions_private
+from tidings.store.recounting import recount
+from tidings.store.seats import seats_of_stories
+from tidings.store.tables.derived import pending, placements
+from tidings.store.tables.received import input_stories, inputs, stories
+
+
+def set_input_privacy(connection: Connection, input_id: int, private: bool) -> None:
+    """Takes effect at once. A story that a private input also brought stays private."""
+    update_input(connection, input_id, private=private)
+    brought = select(input_stories.c.story_id)
+    which = stories.c.id.in_(brought.where(input_stories.c.input_id == input_id))
+    if not private:
+        which &= stories.c.id.not_in(brought.join(inputs).where(inputs.c.private))
+    set_privacy(connection, which, private)
+
+
+def set_privacy(connection: Connection, which: ColumnElement[bool], private: bool) -> None:
+    change = stories.update().where(which, stories.c.private != private).values(private=private)
+    ids = connection.scalars(change.returning(stories.c.id)).all()
+    for generation in generations(connection) if ids else ():
+        table, queue = generation[placements], generation[pending]
+        placed = among(connection, table.c.story_id, ids)
+        connection.execute(table.update().where(placed).values(private=private))
+        # The worker may be busy with these, and starts over when it sees a new time.
+        waiting = among(connection, queue.c.story_id, ids)
+        connection.execute(queue.update().where(waiting).values(queued=datetime.now(UTC)))
+        set_mentions_private(connection, generation, ids, private)
+        dossier_ids = {seat.dossier_id for seat in seats_of_stories(connection, generation, ids)}
+        recount(connection, dossier_ids, drop_labels=private, generation=generation)

@@ -1,0 +1,134 @@
+"""Writing all derived data anew beside the old, and swapping the two."""
+
+from collections.abc import Collection, Iterator, Mapping
+
+from sqlalchemy import Column, Connection, Integer, MetaData, Table, bindparam, func, select, true
+
+from tidings.store import counters
+from tidings.store.bulk import insert_rows
+from tidings.store.committing import note_arrivals
+from tidings.store.generation import LIVE, NEXT
+from tidings.store.pending import requeue
+from tidings.store.recounting import mark_stale
+from tidings.store.search.index import create_index, drop_index, rename_index
+from tidings.store.tables import whole_schema
+from tidings.store.tables.base import Group
+from tidings.store.tables.corrections import renames, story_pins, storyline_pins
+from tidings.store.tables.derived import dossiers, pending, placements
+from tidings.store.tables.identity import arrivals
+from tidings.store.tables.received import stories
+
+
+def derived_tables() -> list[Table]:
+    return [table for table in whole_schema().tables.values() if table.info.get("derived")]
+
+
+def begin_generation(connection: Connection) -> None:
+    """Empty derived tables, with every story pending."""
+    discard_generation(connection)
+    number = counters.take(connection, "generation")[0]
+    for table in derived_tables():
+        copy = table.to_metadata(MetaData(), name=NEXT[table].name)
+        # Indexes keep their names through the swap, so each generation needs its own.
+        for index in copy.indexes:
+            columns = "_".join(column.name for column in list(index.columns)[:2])
+            index.name = f"ix_{table.name}_{columns}_{number}"  # type: ignore[assignment]
+        copy.create(connection)
+    create_index(connection, NEXT)
+    requeue(connection, true(), generation=NEXT)
+
+
+def discard_generation(connection: Connection) -> None:
+    for table in derived_tables():
+        NEXT[table].drop(connection, checkfirst=True)
+    drop_index(connection, NEXT)
+
+
+def replay_corrections(connection: Connection) -> None:
+    """Queue, for the next generation, what was corrected or received while it was written."""
+    seats, groups = NEXT[placements], NEXT[dossiers]
+    misplaced = select(story_pins.c.story_id).join(seats, seats.c.story_id == story_pins.c.story_id)
+    misplaced = misplaced.where(seats.c.dossier_id != story_pins.c.dossier_id)
+    requeue(connection, stories.c.id.in_(misplaced), generation=NEXT)
+    waiting = stories.c.id.in_(select(pending.c.story_id))
+    requeue(connection, waiting, generation=NEXT)
+    corrected = select(renames.c.dossier_id).union(
+        select(storyline_pins.c.dossier_id), select(story_pins.c.dossier_id)
+    )
+    existing = connection.scalars(select(groups.c.id).where(groups.c.id.in_(corrected))).all()
+    mark_stale(connection, NEXT, "dossier", existing)
+
+
+def overlaps(connection: Connection, group: Group) -> dict[tuple[int, int], int]:
+    """The number of stories that each new group has from each old one."""
+    new, old = NEXT[placements], placements
+    joined = new.join(old, new.c.story_id == old.c.story_id)
+    pair = new.c.dossier_id, old.c.dossier_id
+    if group == "storyline":
+        joined = joined.join(NEXT[dossiers], NEXT[dossiers].c.id == new.c.dossier_id)
+        joined = joined.join(dossiers, dossiers.c.id == old.c.dossier_id)
+        pair = NEXT[dossiers].c.storyline_id, dossiers.c.storyline_id
+    query = select(*pair, func.count()).select_from(joined).group_by(*pair)
+    rows = connection.execute(query.where(*(column.is_not(None) for column in pair)))
+    return {(new_id, old_id): count for new_id, old_id, count in rows}
+
+
+def pinned_ids(connection: Connection, group: Group) -> set[int]:
+    """Groups that have had their lasting id in the next generation from the start."""
+    name = "id" if group == "dossier" else "storyline_id"
+    both = select(NEXT[dossiers].c[name]).intersect(select(dossiers.c[name]))
+    return set(connection.scalars(both)) - {None}
+
+
+def dissolved(connection: Connection, redirected: Collection[int]) -> dict[int, int]:
+    """A dossier of each old storyline that the next generation does not continue."""
+    continued = select(NEXT[dossiers].c.storyline_id).where(NEXT[dossiers].c.storyline_id > 0)
+    ended = select(dossiers.c.storyline_id, func.min(dossiers.c.id)).where(
+        dossiers.c.storyline_id.is_not(None), dossiers.c.storyline_id.not_in(continued)
+    )
+    rows = connection.execute(ended.group_by(dossiers.c.storyline_id))
+    return {line: dossier_id for line, dossier_id in rows if line not in redirected}
+
+
+def renumber(connection: Connection, group: Group, ids: Mapping[int, int]) -> None:
+    mapping = Table(
+        "renumbering",
+        MetaData(),
+        Column("passing", Integer, primary_key=True, autoincrement=False),
+        Column("lasting", Integer, nullable=False),
+        prefixes=["TEMPORARY"],
+    )
+    mapping.create(connection)
+    insert_rows(connection, mapping, sorted(ids.items()))
+    for table, column in _columns_of(group):
+        change = table.update().where(column == mapping.c.passing)
+        connection.execute(change.values({column: mapping.c.lasting}))
+    mapping.drop(connection)
+    if group == "dossier":
+        table = NEXT[dossiers]
+        related = [
+            {"dossier": dossier_id, "related": [ids.get(other, other) for other in others]}
+            for dossier_id, others in connection.execute(select(table.c.id, table.c.related)).all()
+            if others
+        ]
+        if related:
+            connection.execute(table.update().where(table.c.id == bindparam("dossier")), related)
+
+
+def swap_generations(connection: Connection) -> None:
+    # Readers lock `placements` first, so it goes first here too.
+    for table in sorted(derived_tables(), key=lambda table: table is not placements):
+        table.drop(connection)
+        connection.exec_driver_sql(f'ALTER TABLE "{NEXT[table].name}" RENAME TO "{table.name}"')
+    drop_index(connection, LIVE)
+    rename_index(connection, NEXT, LIVE)
+    unseen = select(placements.c.story_id).except_(select(arrivals.c.story_id))
+    note_arrivals(connection, sorted(connection.scalars(unseen)))
+    counters.take(connection, "revision")
+
+
+def _columns_of(group: Group) -> Iterator[tuple[Table, Column[int]]]:
+    for table in derived_tables():
+        for column in table.c:
+            if column.info.get("group") == group:
+                yield NEXT[table], NEXT[table].c[column.name]

@@ -1,0 +1,139 @@
+"""Storing stories as they were read, and queueing them for disclosure."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from msgspec import Struct
+from sqlalchemy import Connection, bindparam
+
+from tidings.model.days import day_of
+from tidings.model.story import Story
+from tidings.model.story_extras import Extras
+from tidings.store import counters
+from tidings.store.bulk import among, insert_rows, replace_rows
+from tidings.store.inputs import get_input
+from tidings.store.installation import time_zone
+from tidings.store.matching import Match, fingerprint, match_by_content, match_stories
+from tidings.store.pending import requeue
+from tidings.store.privacy import set_privacy
+from tidings.store.source_ids import source_ids
+from tidings.store.tables.derived import pending
+from tidings.store.tables.received import input_stories, stories, story_tags, versions
+from tidings.store.withdrawal import withdraw
+
+
+class Receipt(Struct):
+    added: int
+    updated: int
+    known: int
+    story_ids: list[int]  # in the order given; 0 for one that was deleted for good
+
+
+def receive(
+    connection: Connection,
+    input_id: int,
+    batch: Sequence[Story],
+    job_id: int | None = None,
+    corrected: set[int] | None = None,
+) -> Receipt:
+    """Store what is new or edited.
+
+    When an input is read with corrected settings, `corrected` holds the ids that the job has met so
+    far, and known stories take the date, source and other fields that they are now read with.
+    """
+    matches = [fingerprint(story) for story in batch]
+    if corrected is not None:
+        match_by_content(connection, input_id, matches, corrected)
+    match_stories(connection, matches, counters.current(connection, "story") + 1)
+    kept = [match for match in matches if match.outcome != "deleted"]
+    new = [match for match in kept if match.outcome == "new"]
+    counters.take(connection, "story", len(new))
+
+    rows = _Rows(connection, input_id, batch)
+    inserted = [rows.story(match) for match in new]
+    insert_rows(connection, stories, (tuple(row.values()) for row in inserted))
+    waiting = (rows.pending(row, job_id) for row in inserted if not row["excluded"])
+    insert_rows(connection, pending, waiting)
+    insert_rows(connection, versions, (rows.version(m) for m in kept if m.outcome != "known"))
+    replace_rows(connection, input_stories, {(match.story_id, input_id) for match in kept})
+
+    changed = [match for match in kept if match.outcome == "edit"]
+    _update(connection, rows, changed, "version", "url", "author", "section")
+    if corrected is not None:
+        changed = [match for match in kept if match.outcome != "new"]
+        fields = "source_id", "published", "day", "day_only", "url", "author", "section"
+        _update(connection, rows, changed, *fields, "excluded", "external_id")
+        withdraw(connection, [match.story_id for match in changed if match.story.excluded])
+    changed_ids = [match.story_id for match in changed]
+    if changed:
+        retagged = among(connection, story_tags.c.story_id, changed_ids)
+        connection.execute(story_tags.delete().where(retagged))
+        requeue(connection, among(connection, stories.c.id, changed_ids), job_id)
+    tags = {(m.story_id, tag.casefold()) for m in (*new, *changed) for tag in m.story.tags}
+    insert_rows(connection, story_tags, tags)
+    if hidden := [m.story_id for m in kept if m.outcome != "new" and rows.private(m.story)]:
+        set_privacy(connection, among(connection, stories.c.id, hidden), True)
+
+    counts = Counter(match.outcome for match in matches)
+    known = counts["known"] + counts["deleted"]
+    return Receipt(counts["new"], counts["edit"], known, [match.story_id for match in matches])
+
+
+class _Rows:
+    """Table rows for the stories of one batch, as the driver takes them."""
+
+    def __init__(self, connection: Connection, input_id: int, batch: Sequence[Story]) -> None:
+        self.now = datetime.now(UTC)
+        self.zone = time_zone(connection)
+        self.sources = source_ids(connection, (story.source for story in batch))
+        self.input_private = get_input(connection, input_id).private
+
+    def private(self, story: Story) -> bool:
+        return story.private if self.input_private is None else self.input_private
+
+    def story(self, match: Match) -> dict[str, Any]:
+        story = match.story
+        return {
+            "id": match.story_id,
+            "key": match.key,
+            "source_id": self.sources[story.source],
+            "published": (story.published or self.now).timestamp(),
+            "day": story.published and day_of(story.published, story.day_only, self.zone),
+            "day_only": story.day_only,
+            "private": self.private(story),
+            "medium": story.medium,
+            "version": match.version,
+            "excluded": story.excluded,
+            "received": self.now.timestamp(),
+            "external_id": story.external_id,
+            "url": story.url,
+            "author": story.author,
+            "section": story.section,
+            "origin": story.origin,
+            "recording": story.recording,
+            "start": story.start,
+            "end": story.end,
+        }
+
+    def version(self, match: Match) -> tuple[Any, ...]:
+        story, now = match.story, self.now.timestamp()
+        extras = Extras(story.tags, story.metadata, story.cues).pack()
+        return match.story_id, match.version, match.digest, now, story.title, story.text, extras
+
+    def pending(self, row: dict[str, Any], job_id: int | None) -> tuple[Any, ...]:
+        window_day = row["day"] or self.now.toordinal()
+        return row["id"], window_day, row["published"], job_id, row["received"]
+
+
+def _update(connection: Connection, rows: _Rows, matches: Sequence[Match], *fields: str) -> None:
+    if matches:
+        values = [
+            rows.story(match) | {"published": match.story.published or rows.now}
+            for match in matches
+        ]
+        connection.execute(
+            stories.update().where(stories.c.id == bindparam("story")),
+            [{"story": row["id"], **{field: row[field] for field in fields}} for row in values],
+        )

@@ -1,0 +1,32 @@
+"""From the way an input writes a source to its row."""
+
+from collections.abc import Iterable
+
+from sqlalchemy import Connection, select
+
+from tidings.model.story_identity import source_spelling
+from tidings.store.bulk import among
+from tidings.store.tables.received import source_spellings, sources
+
+UNKNOWN_SOURCE = "Unknown source"
+
+
+def source_ids(connection: Connection, written: Iterable[str]) -> dict[str, int]:
+    """Adds the sources that are new."""
+    spellings = {name: source_spelling(name) for name in dict.fromkeys(written)}
+    listed = among(connection, source_spellings.c.spelling, list(spellings.values()))
+    known = dict(connection.execute(select(source_spellings).where(listed)).all())
+    fresh = {key: name for name, key in reversed(spellings.items()) if key not in known}
+    if fresh:
+        insert = sources.insert().returning(sources.c.id, sort_by_parameter_order=True)
+        named = [{"name": " ".join(name.split()) or UNKNOWN_SOURCE} for name in fresh.values()]
+        added = dict(zip(fresh, connection.scalars(insert, named), strict=True))
+        rows = [{"spelling": key, "source_id": value} for key, value in added.items()]
+        connection.execute(source_spellings.insert(), rows)
+        known |= added
+    return {name: known[key] for name, key in spellings.items()}
+
+
+def source_names(connection: Connection, ids: Iterable[int]) -> dict[int, str]:
+    query = select(sources.c.id, sources.c.name).where(among(connection, sources.c.id, set(ids)))
+    return dict(connection.execute(query).all())

@@ -1,0 +1,58 @@
+"""Taking stories out of everything derived."""
+
+from collections.abc import Collection, Mapping
+
+from sqlalchemy import Connection, bindparam, select
+
+from tidings.store.bulk import among, replace_rows
+from tidings.store.generation import Generation, generations
+from tidings.store.mentions import remove_mentions
+from tidings.store.recounting import recount, recount_days
+from tidings.store.search.index import remove_from_index
+from tidings.store.seats import seats_of_stories
+from tidings.store.tables.derived import analyses, evidence, pending, placements
+from tidings.store.tables.identity import arrivals
+from tidings.store.tables.received import deleted_stories, stories, versions
+
+
+def forget(connection: Connection, generation: Generation, story_ids: Collection[int]) -> None:
+    """Remove what was derived from placed stories one by one, leaving their dossiers as they are."""
+    remove_mentions(connection, generation, story_ids)
+    remove_from_index(connection, generation, list(story_ids))
+    for table in (generation[analyses], generation[evidence], generation[placements]):
+        connection.execute(table.delete().where(among(connection, table.c.story_id, story_ids)))
+
+
+def withdraw(connection: Connection, story_ids: Collection[int]) -> None:
+    """No page, label or count has these stories from now on. A running rebuild drops them too."""
+    for generation in generations(connection) if story_ids else ():
+        queue, table = generation[pending], generation[placements]
+        connection.execute(queue.delete().where(among(connection, queue.c.story_id, story_ids)))
+        seats = seats_of_stories(connection, generation, story_ids)
+        dossier_ids = {seat.dossier_id for seat in seats}
+        forget(connection, generation, [seat.story_id for seat in seats])
+        copies = among(connection, table.c.dossier_id, dossier_ids) & among(
+            connection, table.c.copy_of, story_ids
+        )
+        connection.execute(table.update().where(copies).values(copy_of=None))
+        recount_days(connection, generation, (seat.day for seat in seats))
+        recount(connection, dossier_ids, drop_labels=True, generation=generation)
+
+
+def exclude(connection: Connection, reasons: Mapping[int, str]) -> None:
+    """Keep stories, each with its reason, but out of dossiers."""
+    if reasons:
+        withdraw(connection, reasons)
+        change = stories.update().where(stories.c.id == bindparam("story"))
+        connection.execute(change, [{"story": s, "excluded": why} for s, why in reasons.items()])
+
+
+def delete_stories(connection: Connection, story_ids: Collection[int], *, for_good: bool) -> None:
+    """`for_good` also keeps any input from bringing them again."""
+    withdraw(connection, story_ids)
+    which = among(connection, stories.c.id, story_ids)
+    if for_good:
+        known = select(stories.c.key, versions.c.digest).join(versions).where(which)
+        replace_rows(connection, deleted_stories, map(tuple, connection.execute(known).all()))
+    connection.execute(arrivals.delete().where(among(connection, arrivals.c.story_id, story_ids)))
+    connection.execute(stories.delete().where(which))

@@ -1,0 +1,1 @@
+"""Jobs, the schedule, and the pipeline that calls the other packages in order."""

@@ -1,0 +1,44 @@
+"""What the one worker that owns clustering does."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+
+from tidings.store.locks import try_lock
+from tidings.worker.analysing import start_analysis
+from tidings.worker.context import Context
+from tidings.worker.disclosure import Disclosure
+from tidings.worker.executor import Pool, open_pool
+from tidings.worker.jobs import report_placing, run_next_job
+from tidings.worker.rebuild import rebuild
+
+
+class Coordinator:
+    def __init__(self, context: Context, pool: Pool) -> None:
+        self._context, self._pool = context, pool
+        self._disclosure = Disclosure(context.settings, pool)
+
+    def warm_up(self) -> None:
+        """Start the pool and load its models, so that the first stories need not wait for that."""
+        start_analysis(self._pool, [("Tidings", "The worker is ready.")]).results()
+
+    def step(self) -> bool:
+        """A rebuild or one batch. False means that there was nothing to do."""
+        worked = run_next_job(self._context, "rebuild", partial(rebuild, self._pool))
+        if worked:
+            self._disclosure = Disclosure(self._context.settings, self._pool)
+        else:
+            worked = self._disclosure.step(self._context.database)
+        report_placing(self._context)
+        return worked
+
+
+@contextmanager
+def try_coordinating(context: Context) -> Iterator[Coordinator | None]:
+    """None while another process owns clustering."""
+    with try_lock(context.database, "clustering") as owned:
+        if not owned:
+            yield None
+            return
+        with closing(open_pool(context.settings)) as pool:
+            yield Coordinator(context, pool)

@@ -1,0 +1,135 @@
+"""Computing elsewhere: in local processes, or on a Dask cluster."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Generic, TypeVar
+
+from tidings.model.errors import MissingError, StoreError, TidingsError
+from tidings.settings import Settings
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_MOST_PROCESSES = 8  # one coordinator keeps no more than this busy
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Takes the place of the result of an item that raised an error or killed its process."""
+
+    reason: str
+
+
+class Pool:
+    """An executor that is started when first needed, and again after a process has died."""
+
+    def __init__(self, start: Callable[[], Executor]) -> None:
+        self._start = start
+        self._executor: Executor | None = None
+
+    def submit(self, function: Callable[..., Result], *args: Any) -> Future[Result]:
+        if self._executor is not None:
+            try:
+                return self._executor.submit(function, *args)
+            except RuntimeError:  # broken
+                self.close()
+        self._executor = self._start()
+        return self._executor.submit(function, *args)
+
+    def map(
+        self, function: Callable[..., Sequence[Result]], chunks: Sequence[list[Item]], *shared: Any
+    ) -> "Work[Item, Result]":
+        """Begin `function(chunk, *shared)` for each chunk. It gives one result per item."""
+        return Work(lambda chunk: self.submit(function, chunk, *shared), chunks)
+
+    def close(self) -> None:
+        if self._executor is not None:
+            self._executor.shutdown(wait=False, cancel_futures=True)
+            self._executor = None
+
+
+class Work(Generic[Item, Result]):
+    def __init__(
+        self, submit: Callable[[list[Item]], Future[Sequence[Result]]], chunks: Sequence[list[Item]]
+    ) -> None:
+        self._submit = submit
+        self._running = [(chunk, submit(chunk)) for chunk in chunks]
+
+    def results(self) -> list[Result | Failure]:
+        results: list[Result | Failure] = []
+        errors = [future.exception() for _, future in self._running]
+        for (chunk, future), error in zip(self._running, errors, strict=True):
+            # A dying process takes innocent chunks with it, so each gets another try, alone.
+            results += self._isolate(chunk) if error else future.result()
+        return results
+
+    def _isolate(self, chunk: list[Item]) -> Sequence[Result | Failure]:
+        future = self._submit(chunk)
+        error = future.exception()
+        if error is None:
+            return future.result()
+        if isinstance(error, TidingsError):
+            raise error
+        if len(chunk) == 1:
+            self._check_healthy()
+            return [Failure(f"{type(error).__name__}: {error}")]
+        half = len(chunk) // 2
+        return [*self._isolate(chunk[:half]), *self._isolate(chunk[half:])]
+
+    def _check_healthy(self) -> None:
+        """An item is not to blame if the processes fail with no items too."""
+        if error := self._submit([]).exception():
+            raise StoreError(f"The worker's processes cannot run: {error!r}") from error
+
+
+def open_pool(settings: Settings, processes: int | None = None) -> Pool:
+    if settings.dask_scheduler:
+        return Pool(partial(_dask, settings.dask_scheduler))
+    count = processes or settings.processes or min(os.cpu_count() or 1, _MOST_PROCESSES)
+    context = multiprocessing.get_context("spawn")  # forking a process with threads is unsafe
+    return Pool(partial(ProcessPoolExecutor, count, context, follow_parent))
+
+
+def follow_parent() -> None:
+    """End this process when its parent does, however that ends, and leave Ctrl-C to the parent."""
+
+    def exit_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=exit_with_parent, daemon=True).start()
+
+
+def _dask(address: str) -> Executor:
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise MissingError(
+            "TIDINGS_DASK_SCHEDULER needs the `dask` extra: pip install '.[dask]' in the checkout."
+        ) from error
+    try:
+        executor: Executor = Client(address, set_as_default=False).get_executor(pure=False)  # type: ignore[no-untyped-call]
+    except OSError as error:
+        raise StoreError(f"The Dask scheduler at {address} does not answer.") from error
+    return executor
+
+
+def chunked(items: Sequence[Item], weight: Callable[[Item], int], most: int) -> list[list[Item]]:
+    """Consecutive items, cut where their weights add up to `most`."""
+    chunks: list[list[Item]] = []
+    load = most
+    for item in items:
+        if load >= most:
+            chunks.append([])
+            load = 0
+        chunks[-1].append(item)
+        load += weight(item)
+    return chunks

@@ -1,0 +1,47 @@
+"""A worker in a process of its own, which lives as long as the server that started it."""
+
+import multiprocessing
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_RESTART_SECONDS = 5
+_STOP_SECONDS = 5
+
+
+@contextmanager
+def worker_process() -> Iterator[None]:
+    """It is started again if it dies."""
+    stopping = threading.Event()
+    spawn = multiprocessing.get_context("spawn")
+    process = spawn.Process(target=_work)
+    process.start()
+
+    def supervise() -> None:
+        nonlocal process
+        while not stopping.wait(_RESTART_SECONDS):
+            if not process.is_alive():
+                process = spawn.Process(target=_work)
+                process.start()
+
+    threading.Thread(target=supervise, daemon=True).start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        process.terminate()
+        process.join(_STOP_SECONDS)
+
+
+def _work() -> None:
+    from tidings.logs import start_logging
+    from tidings.worker.context import open_context
+    from tidings.worker.executor import follow_parent
+    from tidings.worker.service import run_worker
+
+    follow_parent()
+    with open_context() as context:
+        start_logging(context.settings.log_level)
+        signal.signal(signal.SIGTERM, lambda *_: context.stopping.set())
+        run_worker(context)

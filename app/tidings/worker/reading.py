@@ -1,0 +1,119 @@
+"""The jobs that bring stories: reading an input, and transcribing a recording."""
+
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
+
+import msgspec
+from sqlalchemy import Connection
+
+from tidings.inputs.reading import read
+from tidings.model.errors import InputError, TidingsError
+from tidings.model.jobs import Input, Job
+from tidings.model.recording import Untranscribed
+from tidings.model.story import Reject, Story
+from tidings.settings import Settings
+from tidings.store.generation import LIVE
+from tidings.store.inputs import get_input, stories_only_from, update_input
+from tidings.store.jobs import add_rejects, count_stories, get_job, queue_job, update_job
+from tidings.store.pending import count_pending
+from tidings.store.receiving import receive
+from tidings.store.withdrawal import exclude
+from tidings.worker.context import Context
+from tidings.worker.executor import Failure, Pool
+from tidings.worker.recordings import keep, transcribe
+
+Item = Story | Untranscribed | Reject
+_SLICE_ITEMS = 4_000  # a fifth of a second in the database, after which other writers get a turn
+_SLICE_CHARACTERS = 8_000_000
+
+
+def read_input(context: Context, job: Job) -> None:
+    source = _input_of(context, job)
+    path = Path(source.location)
+    if source.kind == "upload":
+        path = context.settings.uploads / source.location
+    store_items(context, job, source, read(path, source.options, context.settings.media))
+
+
+def transcribe_recording(pool: Pool, context: Context, job: Job) -> None:
+    recording = msgspec.convert(job.details, Untranscribed)
+    [stories] = pool.map(partial(_transcribe, context.settings), [[recording]]).results()
+    if isinstance(stories, Failure):
+        raise InputError(f"The recording could not be transcribed: {stories.reason}")
+    store_items(context, job, _input_of(context, job), stories)
+
+
+def store_items(context: Context, job: Job, source: Input, items: Iterable[Item]) -> None:
+    """Commit in slices, and leave the job to the coordinator, which places its stories."""
+    corrected: set[int] | None = set() if job.details.get("corrected") else None
+    recordings = 0
+    for part in _slices(_kept(items, context.settings)):
+        stories = [item for item in part if isinstance(item, Story)]
+        with context.database.write() as connection:
+            if context.stopping.is_set() or not update_job(connection, job.id, state="running"):
+                return
+            receipt = receive(connection, source.id, stories, job.id, corrected)
+            count_stories(connection, job.id, receipt.added, receipt.updated, receipt.known)
+            add_rejects(connection, job.id, [item for item in part if isinstance(item, Reject)])
+            for item in part:
+                if isinstance(item, Untranscribed):
+                    queue_transcription(connection, source.id, item)
+                    recordings += 1
+        if corrected is not None:
+            corrected.update(receipt.story_ids)
+
+    with context.database.write() as connection:
+        job = get_job(connection, job.id)
+        update_input(connection, source.id, last_read=datetime.now(UTC))
+        if job.rejected and not (job.added or job.updated or job.known or recordings):
+            update_job(connection, job.id, state="failed", message="No story could be read.")
+            return
+        # An upload never changes, so what it no longer gives was a misreading.
+        if corrected and source.kind == "upload" and not recordings:
+            misread = set(stories_only_from(connection, source.id)) - corrected
+            exclude(connection, dict.fromkeys(misread, "its input was read with other settings"))
+        total = count_pending(connection, LIVE, job.id)
+        update_job(connection, job.id, state="placing" if total else "done", done=0, total=total)
+
+
+def queue_transcription(connection: Connection, input_id: int, recording: Untranscribed) -> None:
+    details = msgspec.json.decode(msgspec.json.encode(recording))
+    title = f"Transcribe {recording.show.title or Path(recording.show.origin).name}"
+    queue_job(connection, "transcribe", title, input_id, details)
+
+
+def _input_of(context: Context, job: Job) -> Input:
+    with context.database.read() as connection:
+        return get_input(connection, job.input_id or 0)
+
+
+def _transcribe(settings: Settings, recordings: list[Untranscribed]) -> list[list[Story]]:
+    return [transcribe(recording, settings) for recording in recordings]
+
+
+def _kept(items: Iterable[Item], settings: Settings) -> Iterator[Item]:
+    """With their recordings in the media folder."""
+    for item in items:
+        story = item.show if isinstance(item, Untranscribed) else item
+        if isinstance(item, Reject) or isinstance(story, Reject) or not story.recording:
+            yield item
+            continue
+        try:
+            yield keep(item, settings.media)
+        except TidingsError as error:
+            yield Reject(story.origin, "", str(error))
+
+
+def _slices(items: Iterable[Item]) -> Iterator[list[Item]]:
+    part: list[Item] = []
+    characters = 0
+    for item in items:
+        part.append(item)
+        characters += len(item.text) if isinstance(item, Story) else 0
+        if len(part) == _SLICE_ITEMS or characters > _SLICE_CHARACTERS:
+            yield part
+            part, characters = [], 0
+    if part:
+        yield part

@@ -1,0 +1,69 @@
+"""Running the real pipeline inside a test."""
+
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+from sqlalchemy import select
+
+from tidings.settings import Settings
+from tidings.store.inputs import add_input
+from tidings.store.receiving import receive
+from tidings.store.tables.derived import placements
+from tidings.store.tables.received import stories as stories_table
+from tidings.worker.context import Context
+from tidings.worker.coordinator import Coordinator
+from tidings.worker.executor import Pool
+from tidings.worker.jobs import run_next_job
+from tidings.worker.reading import read_input
+
+# A thread instead of processes, so that models are loaded once for all tests.
+POOL = Pool(lambda: ThreadPoolExecutor(1))
+
+
+def settings_of(db):
+    url = None if db.is_sqlite else db.engine.url.render_as_string(hide_password=False)
+    return Settings(home=db.home, database_url=url)
+
+
+def context_of(db):
+    return Context(settings_of(db), db)
+
+
+def work(db):
+    """Do what a running worker would: read inputs, rebuild, place stories, refresh labels."""
+    context = context_of(db)
+    coordinator = Coordinator(context, POOL)
+    while run_next_job(context, "read", read_input) or coordinator.step():
+        pass
+
+
+def disclose(db, stories, private=None):
+    """Store and place the stories. Returns their ids."""
+    name = "private stories" if private else "stories"
+    with db.write() as connection:
+        input_id = add_input(connection, "api", name, name, private=private)
+        ids = receive(connection, input_id, stories).story_ids
+    work(db)
+    return ids
+
+
+def seat_of(db, external_id):
+    """The story's row of placements: `.story_id`, `.dossier_id`, `.copy_of`."""
+    query = select(placements).join(stories_table, stories_table.c.id == placements.c.story_id)
+    with db.read() as connection:
+        return connection.execute(query.where(stories_table.c.external_id == external_id)).one()
+
+
+def command(settings, *arguments, **variables):
+    """Keyword arguments for `subprocess` that run `tidings` on these settings."""
+    env = {**os.environ, "TIDINGS_HOME": str(settings.home), **variables}
+    env["TIDINGS_DATABASE_URL"] = settings.database_url or ""
+    args = [sys.executable, "-m", "tidings", *map(str, arguments)]
+    return {"args": args, "env": env, "text": True}
+
+
+def tidings(settings, *arguments, **variables):
+    launch = command(settings, *arguments, **variables)
+    return subprocess.run(**launch, capture_output=True, check=False)
