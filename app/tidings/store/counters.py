@@ -7,7 +7,7 @@ from sqlalchemy import Connection, select
 from tidings.store.bulk import upsert
 from tidings.store.tables.identity import counters
 
-# "revision" grows with every change to what readers see; "correction" with every human one.
+# "revision" grows with every change to what readers see; "correction" whenever work goes stale.
 Counter = Literal[
     "story", "dossier", "storyline", "arrival", "revision", "correction", "generation"
 ]

@@ -52,7 +52,7 @@ class Database:
 
     @contextmanager
     def held(self) -> Iterator["Database"]:
-        """This database with other writers kept out: all its reads and writes are one transaction."""
+        """This database with other writers kept out: all that it does is one transaction."""
         with self.write() as connection:
             alone = copy(self)
             alone._held = connection

@@ -14,7 +14,7 @@ from tidings.store.search.index import create_index, drop_index, rename_index
 from tidings.store.tables import whole_schema
 from tidings.store.tables.base import Group
 from tidings.store.tables.corrections import renames, story_pins, storyline_pins
-from tidings.store.tables.derived import dossiers, pending, placements
+from tidings.store.tables.derived import dossier_cards, dossiers, pending, placements
 from tidings.store.tables.identity import arrivals
 from tidings.store.tables.received import stories
 
@@ -52,11 +52,11 @@ def replay_corrections(connection: Connection) -> None:
     requeue(connection, stories.c.id.in_(misplaced), generation=NEXT)
     waiting = stories.c.id.in_(select(pending.c.story_id))
     requeue(connection, waiting, generation=NEXT)
-    corrected = select(renames.c.dossier_id).union(
-        select(storyline_pins.c.dossier_id), select(story_pins.c.dossier_id)
+    strayed = select(groups.c.id).where(
+        groups.c.id == storyline_pins.c.dossier_id,
+        groups.c.storyline_id.is_distinct_from(storyline_pins.c.storyline_id),
     )
-    existing = connection.scalars(select(groups.c.id).where(groups.c.id.in_(corrected))).all()
-    mark_stale(connection, NEXT, "dossier", existing)
+    mark_stale(connection, NEXT, "dossier", connection.scalars(strayed).all())
 
 
 def overlaps(connection: Connection, group: Group) -> dict[tuple[int, int], int]:
@@ -116,6 +116,9 @@ def renumber(connection: Connection, group: Group, ids: Mapping[int, int]) -> No
 
 
 def swap_generations(connection: Connection) -> None:
+    cards = NEXT[dossier_cards]
+    renamed = cards.update().where(cards.c.id == renames.c.dossier_id, cards.c.for_members)
+    connection.execute(renamed.values(headline=renames.c.headline))
     # Readers lock `placements` first, so it goes first here too.
     for table in sorted(derived_tables(), key=lambda table: table is not placements):
         table.drop(connection)

@@ -57,7 +57,8 @@ def recount_days(
 ) -> None:
     """Count these days' stories again, and leave their bursts to the worker."""
     dated = {day for day in days if day is not None}
-    replace_rows(connection, generation[stale_days], ((day,) for day in dated))
+    correction = counters.take(connection, "correction")[0]
+    replace_rows(connection, generation[stale_days], ((day, correction) for day in dated))
     counts, seats = generation[day_counts], generation[placements]
     connection.execute(counts.delete().where(among(connection, counts.c.day, dated)))
     counted = select(seats.c.day, seats.c.private, func.count()).group_by(

@@ -84,7 +84,7 @@ def load_storyline_pins(connection: Connection) -> dict[int, int | None]:
 def load_outlines(
     connection: Connection, generation: Generation, active: Collection[int], reach: Collection[int]
 ) -> list[DossierOutline]:
-    """Dossiers that end on an `active` day and, if they have several stories, one within `reach`."""
+    """Dossiers that end on an `active` day and, if they have several stories, within `reach`."""
     table = generation[dossiers]
     last = table.c.last_window_day
     query = (
@@ -122,6 +122,10 @@ def list_stale_days(connection: Connection, generation: Generation) -> Sequence[
     return connection.scalars(select(day).order_by(day)).all()
 
 
-def clear_stale_days(connection: Connection, generation: Generation, days: Collection[int]) -> None:
+def clear_stale_days(
+    connection: Connection, generation: Generation, days: Collection[int], correction: int
+) -> None:
+    """Unless they have changed again since that counter stood at `correction`."""
     table = generation[stale_days]
-    connection.execute(table.delete().where(among(connection, table.c.day, days)))
+    unchanged = among(connection, table.c.day, days) & (table.c.correction <= correction)
+    connection.execute(table.delete().where(unchanged))

@@ -4,19 +4,22 @@ from collections.abc import Collection, Mapping
 
 from sqlalchemy import Connection, bindparam, select
 
+from tidings.model.story import Reject
 from tidings.store.bulk import among, replace_rows
 from tidings.store.generation import Generation, generations
+from tidings.store.jobs import add_rejects
 from tidings.store.mentions import remove_mentions
 from tidings.store.recounting import recount, recount_days
 from tidings.store.search.index import remove_from_index
 from tidings.store.seats import seats_of_stories
 from tidings.store.tables.derived import analyses, evidence, pending, placements
 from tidings.store.tables.identity import arrivals
+from tidings.store.tables.jobs import jobs
 from tidings.store.tables.received import deleted_stories, stories, versions
 
 
 def forget(connection: Connection, generation: Generation, story_ids: Collection[int]) -> None:
-    """Remove what was derived from placed stories one by one, leaving their dossiers as they are."""
+    """Remove what was derived from placed stories one by one, but not their dossiers."""
     remove_mentions(connection, generation, story_ids)
     remove_from_index(connection, generation, list(story_ids))
     for table in (generation[analyses], generation[evidence], generation[placements]):
@@ -45,6 +48,19 @@ def exclude(connection: Connection, reasons: Mapping[int, str]) -> None:
         withdraw(connection, reasons)
         change = stories.update().where(stories.c.id == bindparam("story"))
         connection.execute(change, [{"story": s, "excluded": why} for s, why in reasons.items()])
+
+
+def set_aside(connection: Connection, reasons: Mapping[int, str]) -> None:
+    """Exclude pending stories, and list each among the rejects of the job that brought it."""
+    query = select(pending.c.job_id, stories.c["id", "origin", "external_id"])
+    query = query.join(stories, stories.c.id == pending.c.story_id).join(
+        jobs, jobs.c.id == pending.c.job_id
+    )
+    rows = connection.execute(query.where(among(connection, stories.c.id, reasons))).all()
+    for job_id, story_id, origin, external_id in rows:
+        reject = Reject(origin, f"story {external_id or story_id}", reasons[story_id])
+        add_rejects(connection, job_id, [reject])
+    exclude(connection, reasons)
 
 
 def delete_stories(connection: Connection, story_ids: Collection[int], *, for_good: bool) -> None:

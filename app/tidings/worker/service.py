@@ -1,6 +1,7 @@
 """The long-running worker: the coordinator, and a thread for each lane of other work."""
 
 import logging
+import multiprocessing
 import threading
 from collections.abc import Callable
 from contextlib import closing
@@ -64,6 +65,8 @@ def run_worker(context: Context) -> None:
     for name, (lane, rest) in LANES.items():
         threading.Thread(target=_loop, args=(context, lane, rest), name=name, daemon=True).start()
     context.stopping.wait()
+    for child in multiprocessing.active_children():
+        child.terminate()
 
 
 def _loop(context: Context, lane: Lane, rest: float) -> None:

@@ -88,6 +88,7 @@ stale = derived_table(
 stale_days = derived_table(
     "stale_days",
     Column("day", Integer, primary_key=True, autoincrement=False),
+    Column("correction", Integer, nullable=False),
 )
 
 
