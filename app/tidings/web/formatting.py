@@ -25,12 +25,16 @@ def moment(value: datetime) -> str:
     return f"{day(local)}, {local:%H:%M}"
 
 
+def sentence_case(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def is_web_address(address: str | None) -> bool:
     return (address or "").lower().startswith(("http://", "https://"))
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
-    each.__name__: each for each in (number, counted, day, days, moment)
+    each.__name__: each for each in (number, counted, day, days, moment, sentence_case)
 }
 GLOBALS: dict[str, Callable[..., Any]] = {
     each.__name__: each

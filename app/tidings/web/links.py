@@ -2,12 +2,13 @@
 
 from functools import lru_cache
 
+from tidings.model.period import Period
 from tidings.query.writing import filter_text, narrowed, quoted
 from tidings.store.cards import Quote
 from tidings.web.addresses import own_path, url
 from tidings.web.current import rendering_for
 
-_FILTERED_IN_PLACE = ("/", "/search", "/topics")
+_FILTERED_IN_PLACE = ("/", "/search", "/topics", "/bursts")
 _ANY_CLAUSE = 'tag:"any clause"'
 
 
@@ -24,13 +25,18 @@ def clause(field: str | None, value: str | int) -> str:
     return filter_text(field, value) if field else quoted(str(value))
 
 
-def filter_url(field: str | None, value: str | int) -> str:
-    """Narrows the list that is in view; from any other page it searches."""
+def filter_url(
+    field: str | None, value: str | int, path: str | None = None, period: Period | None = None
+) -> str:
+    """Narrows the list in view, or the one at `path`. From a page without a filter it searches."""
     request, wanted = rendering_for.get(), clause(field, value)
     if own_path(request) not in _FILTERED_IN_PLACE:
         return url(request, "/search", q=wanted)
     query = request.query_params.get("q", "")
-    return changed(q=query if wanted in query else _narrowing(query).replace(_ANY_CLAUSE, wanted))
+    if wanted not in query:
+        query = _narrowing(query).replace(_ANY_CLAUSE, wanted)
+    days = {"from": period.first, "to": period.last} if period else {}
+    return changed(path, q=query, **days)
 
 
 def quote_url(quote: Quote) -> str:

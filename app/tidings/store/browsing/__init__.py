@@ -1,0 +1,1 @@
+"""What the reading pages and their JSON twins ask of the store."""

@@ -1,0 +1,96 @@
+"""Which days have news, and which of them a page opens on."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cached_property
+from itertools import accumulate
+
+from sqlalchemy import Connection, func, select
+
+from tidings.model.period import DayCounts, Period
+from tidings.store.audience import Audience, visible
+from tidings.store.tables.derived import day_counts
+
+_WEEK = 7
+_OPENING_LENGTHS = (7, 14, 28)
+_FULL_PAGE = 1500  # stories that give a dozen big dossiers
+# A day is thin with less than this share of a typical day, unless it has a front page's worth.
+_THIN_SHARE = 0.1
+_FRONT_PAGE = 12
+
+
+@dataclass(frozen=True)
+class Calendar:
+    counts: DayCounts
+    today: date
+
+    @cached_property
+    def span(self) -> Period | None:
+        """From the first real day of news to the last, without stray dates or a thin tail."""
+        # Somewhere it is tomorrow already. Any later date is a mistake, unless all are.
+        past = [day for day in self.counts if (day - self.today).days <= 1] or list(self.counts)
+        if not past:
+            return None
+        least = min(_THIN_SHARE * _typical([self.counts[day] for day in past]), _FRONT_PAGE)
+        solid = [
+            day
+            for index, day in enumerate(past)
+            if self.counts[day] >= least and not self._is_alone(past, index)
+        ] or past
+        # What came in this week is news however little it is, and so is a day that has just begun.
+        fresh = [day for day in past if abs((self.today - day).days) < _WEEK]
+        begun = [day for day in past if (day - solid[-1]).days == 1]
+        return Period(solid[0], max(solid[-1:] + fresh + begun))
+
+    def period(self, first: date | None, last: date | None) -> Period | None:
+        """An end that is not given lies where the news ends. Without either: the latest news."""
+        if first and last:
+            return Period(first, last)
+        if self.span is None:
+            return None
+        if first:
+            return Period(first, max(first, *self.counts))
+        if last:
+            return Period(min(last, *self.counts), last)
+        periods = [Period.ending(self.span.last, length) for length in _OPENING_LENGTHS]
+        enough = min(_FULL_PAGE, self.stories_in(periods[-1]))
+        return next(each for each in periods if self.stories_in(each) >= enough)
+
+    def stories_in(self, period: Period) -> int:
+        return sum(count for day, count in self.counts.items() if day in period)
+
+    def before(self, period: Period) -> Period | None:
+        """The nearest earlier period of the same length that has news."""
+        earlier = max((day for day in self.counts if day < period.first), default=None)
+        if earlier is None:
+            return None
+        adjacent = period.shifted(-period.length)
+        return adjacent if earlier in adjacent else Period.ending(earlier, period.length)
+
+    def after(self, period: Period) -> Period | None:
+        later = min((day for day in self.counts if day > period.last), default=None)
+        if later is None:
+            return None
+        adjacent = period.shifted(period.length)
+        return adjacent if later in adjacent else period.shifted((later - period.first).days)
+
+    def _is_alone(self, days: list[date], index: int) -> bool:
+        """One story, with no other within a week."""
+        near = days[max(index - 1, 0) : index + 2]
+        others = [day for day in near if timedelta(0) < abs(day - days[index]) <= timedelta(_WEEK)]
+        return self.counts[days[index]] == 1 and not others
+
+
+def stories_per_day(connection: Connection, audience: Audience) -> DayCounts:
+    stories = func.sum(day_counts.c.stories)
+    counted = select(day_counts.c.day, stories).where(visible(day_counts, audience))
+    rows = connection.execute(
+        counted.group_by(day_counts.c.day).having(stories > 0).order_by(day_counts.c.day)
+    )
+    return {date.fromordinal(day): count for day, count in rows}
+
+
+def _typical(counts: list[int]) -> int:
+    """The size of the day on which the median story falls."""
+    ordered, half = sorted(counts), sum(counts) / 2
+    return next(n for n, total in zip(ordered, accumulate(ordered), strict=True) if total >= half)

@@ -1,0 +1,102 @@
+"""One dossier or storyline, and the dossiers around it."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from sqlalchemy import Connection, select
+
+from tidings.model.errors import NotFoundError
+from tidings.store.audience import Audience, visible
+from tidings.store.browsing.roll import (
+    Entry,
+    FirstReport,
+    SourceCoverage,
+    coverage_by_source,
+    first_reports,
+)
+from tidings.store.cards import CARD_TABLES, Card, Quote, load_cards
+from tidings.store.codec import unpack_labels
+from tidings.store.redirects import dossier_of_dissolved, follow, follow_all
+from tidings.store.tables.base import Group
+from tidings.store.tables.derived import dossier_cards, dossiers
+
+_RELATED_SHOWN = 6
+# Only the later of two dossiers knows that they are related, so those that follow are asked too.
+_FOLLOWING_DAYS = 30
+_FOLLOWING_ASKED = 2000
+
+
+@dataclass(frozen=True)
+class ChronologyDay:
+    day: date
+    sentences: list[Quote]
+
+
+@dataclass(frozen=True)
+class Dossier:
+    card: Card
+    chronology: list[ChronologyDay]
+    first_reports: list[FirstReport]
+    by_source: list[SourceCoverage]
+    storyline: Card | None
+    related: list[Card]
+
+
+def find_card(connection: Connection, audience: Audience, kind: Group, wanted: int) -> Card:
+    """Another one if `wanted` was merged, and a dossier if a storyline has only that left."""
+    present = follow(connection, kind, wanted)
+    cards = load_cards(connection, audience, kind, [present])
+    if not cards and kind == "storyline":
+        left = follow(connection, "dossier", dossier_of_dissolved(connection, present) or 0)
+        cards = load_cards(connection, audience, "dossier", [left])
+    if not cards:
+        raise NotFoundError(f"There is no {kind} {wanted}.")
+    return cards[0]
+
+
+def describe_dossier(
+    connection: Connection, audience: Audience, card: Card, roll: list[Entry]
+) -> Dossier:
+    above = load_cards(connection, audience, "storyline", [card.storyline or 0])
+    return Dossier(
+        card,
+        chronology(connection, audience, card),
+        first_reports(connection, roll),
+        coverage_by_source(connection, roll),
+        # To a visitor, a storyline whose other dossiers are private is no storyline.
+        next((each for each in above if each.size > card.size), None),
+        _related(connection, audience, card),
+    )
+
+
+def chronology(connection: Connection, audience: Audience, card: Card) -> list[ChronologyDay]:
+    table = CARD_TABLES[card.kind]
+    wanted = select(table.c.labels).where(table.c.id == card.id, visible(table, audience))
+    packed = connection.scalar(wanted)
+    return [
+        ChronologyDay(date.fromordinal(entry.day), [Quote.of(each) for each in entry.sentences])
+        for entry in (unpack_labels(packed).chronology if packed and card.first else ())
+    ]
+
+
+def _related(connection: Connection, audience: Audience, card: Card) -> list[Card]:
+    own = connection.execute(select(dossiers).where(dossiers.c.id == card.id)).one()
+    following = (
+        select(dossiers.c["id", "related"])
+        .join_from(dossiers, dossier_cards, dossier_cards.c.id == dossiers.c.id)
+        .where(
+            dossier_cards.c.last_day.between(
+                own.last_window_day, own.last_window_day + _FOLLOWING_DAYS
+            ),
+            dossier_cards.c.reports > 1,
+            visible(dossier_cards, audience),
+        )
+        .order_by(dossier_cards.c.last_day)
+        .limit(_FOLLOWING_ASKED)
+    )
+    later = [each for each, related in connection.execute(following) if card.id in related]
+    ids = dict.fromkeys([*follow_all(connection, "dossier", own.related).values(), *later])
+    ids.pop(card.id, None)
+    return load_cards(connection, audience, "dossier", list(ids)[: 2 * _RELATED_SHOWN])[
+        :_RELATED_SHOWN
+    ]

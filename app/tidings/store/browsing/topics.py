@@ -1,0 +1,50 @@
+"""The thesaurus as a tree, with how much news each topic has."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+import numpy as np
+from sqlalchemy import Connection
+
+from tidings.store.audience import Audience
+from tidings.store.cards import Card, load_cards
+from tidings.store.search.arrays import text_of
+from tidings.store.search.facets import _topics
+from tidings.store.search.hits import Hits
+from tidings.store.tables.derived import TOPIC_SEPARATOR
+
+
+@dataclass
+class Topic:
+    """Its counts include those of the topics below it."""
+
+    path: str  # as `topic:` takes it
+    label: str
+    dossiers: int
+    stories: int
+    biggest: Card | None = None  # given for the top level
+    children: list["Topic"] = field(default_factory=list)
+
+
+def topic_tree(connection: Connection, audience: Audience, hits: Hits) -> list[Topic]:
+    """The topics that these stories have, the one with the most first."""
+    owners, codes = _topics[audience].rows_of(connection, hits.per_dossier[0])
+    sizes = np.bincount(hits.dossiers)[owners]
+    distinct, topics = np.unique(codes, return_inverse=True)
+    paths = [text_of(code) for code in distinct.tolist()]
+    dossiers, stories = np.bincount(topics), np.bincount(topics, sizes).astype(int)
+
+    below: dict[str, list[Topic]] = defaultdict(list)
+    biggest: dict[str, int] = {}
+    for index, path in sorted(enumerate(paths), key=lambda each: (-stories[each[0]], each[1])):
+        parent, _, label = path.rpartition(TOPIC_SEPARATOR)
+        counts = int(dossiers[index]), int(stories[index])
+        below[parent].append(Topic(path, label, *counts, children=below[path]))
+        if not parent:
+            biggest[path] = int(owners[np.where(topics == index, sizes, 0).argmax()])
+
+    cards = load_cards(connection, audience, "dossier", list(biggest.values()))
+    by_id = {card.id: card for card in cards}
+    for topic in below[""]:
+        topic.biggest = by_id.get(biggest[topic.path])
+    return below[""]

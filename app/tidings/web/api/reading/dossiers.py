@@ -1,0 +1,122 @@
+"""The overview, dossiers and storylines."""
+
+from dataclasses import dataclass
+
+from fastapi import APIRouter, Request
+
+from tidings.model.paging import Page
+from tidings.model.period import DayCounts, Period
+from tidings.query.tree import Within, all_of
+from tidings.store.browsing.dossier import Dossier, describe_dossier, find_card
+from tidings.store.browsing.ranking import Grouping, Order, Ranked, Ranking, Sizes
+from tidings.store.browsing.roll import StoryOrder, page_of_stories, read_roll
+from tidings.store.browsing.story_rows import StoryRow
+from tidings.store.cards import Card
+from tidings.store.search.facets import Facets, count_facets
+from tidings.web.access import Db, Reader
+from tidings.web.addresses import Id, PageNumber
+from tidings.web.moving import follow_merge
+from tidings.web.parameters import PageSize, Selected
+
+router = APIRouter(prefix="/api", tags=["Dossiers"])
+
+
+@dataclass(frozen=True)
+class Overview:
+    """`period` is null for undated stories."""
+
+    period: Period | None
+    stories: int
+    coverage: DayCounts
+    ranked: Page[Ranked]
+    facets: Facets
+
+
+@dataclass(frozen=True)
+class Storyline:
+    card: Card
+    dossiers: Page[Ranked]
+
+
+@router.get("/overview")
+def overview(
+    viewer: Reader,
+    db: Db,
+    selection: Selected,
+    by: Grouping = "events",
+    sort: Order = "size",
+    sizes: Sizes = "several",
+    undated: bool = False,
+    page: PageNumber = 1,
+    size: PageSize = 25,
+) -> Overview:
+    """The front page. Without `from` and `to` it is about the latest period that has news."""
+    with db.read() as connection:
+        scope = selection.scope(connection, viewer, undated)
+        ranked = Ranking(connection, viewer.audience, scope.hits, by).listing(
+            sort, sizes, page, size
+        )
+        facets = count_facets(connection, scope.hits, viewer.audience)
+    return Overview(scope.period, len(scope.hits), scope.hits.per_day(), ranked, facets)
+
+
+@router.get("/dossiers")
+def dossiers(
+    viewer: Reader,
+    db: Db,
+    selection: Selected,
+    sort: Order = "size",
+    page: PageNumber = 1,
+    size: PageSize = 25,
+) -> Page[Ranked]:
+    """Every dossier that has a story within the filter and the days."""
+    with db.read() as connection:
+        ranking = Ranking.of(connection, viewer.audience, selection.whole)
+        return ranking.listing(sort, "all", page, size)
+
+
+@router.get("/dossiers/{dossier_id}")
+def dossier(request: Request, viewer: Reader, db: Db, dossier_id: Id) -> Dossier:
+    """Labels, chronology, coverage by source and related dossiers. A merged dossier redirects."""
+    with db.read() as connection:
+        card = find_card(connection, viewer.audience, "dossier", dossier_id)
+        follow_merge(request, f"/dossiers/{dossier_id}", card)
+        roll = read_roll(connection, viewer.audience, card.id)
+        return describe_dossier(connection, viewer.audience, card, roll)
+
+
+@router.get("/dossiers/{dossier_id}/stories")
+def dossier_stories(
+    viewer: Reader,
+    db: Db,
+    dossier_id: Id,
+    selection: Selected,
+    order: StoryOrder = "oldest",
+    page: PageNumber = 1,
+    size: PageSize = 40,
+) -> Page[StoryRow]:
+    """Copies are folded under their original, and `total` counts them once."""
+    with db.read() as connection:
+        card = find_card(connection, viewer.audience, "dossier", dossier_id)
+        roll = read_roll(connection, viewer.audience, card.id, selection.whole)
+        return page_of_stories(connection, viewer.audience, roll, order, page, size)
+
+
+@router.get("/storylines/{storyline_id}")
+def storyline(
+    request: Request,
+    viewer: Reader,
+    db: Db,
+    storyline_id: Id,
+    selection: Selected,
+    sort: Order = "oldest",
+    page: PageNumber = 1,
+    size: PageSize = 25,
+) -> Storyline:
+    """A storyline and its dossiers. A merged storyline redirects."""
+    with db.read() as connection:
+        card = find_card(connection, viewer.audience, "storyline", storyline_id)
+        follow_merge(request, f"/storylines/{storyline_id}", card)
+        query = all_of(Within("storyline", card.id), selection.whole)
+        ranking = Ranking.of(connection, viewer.audience, query)
+        return Storyline(card, ranking.listing(sort, "all", page, size))

@@ -1,0 +1,64 @@
+"""A storyline: its dossiers on a time axis."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from fastapi import APIRouter, Request, Response
+
+from tidings.model.period import Period
+from tidings.query.tree import Within, all_of
+from tidings.store.browsing.dossier import find_card
+from tidings.store.browsing.ranking import Listing, Order, Ranking
+from tidings.store.cards import Card
+from tidings.web.access import Db, Reader
+from tidings.web.addresses import Id, PageNumber
+from tidings.web.charts import Cell, Chart, Series, lanes, time_chart
+from tidings.web.moving import follow_merge
+from tidings.web.pages.reading.dossier import coverage_chart, surroundings
+from tidings.web.parameters import Selected, Selection
+from tidings.web.rendering import render
+
+router = APIRouter()
+
+_LANES = 20
+_DOSSIERS_PER_PAGE = 25
+
+
+@dataclass(frozen=True)
+class StorylinePage:
+    card: Card
+    chart: Chart | None
+    lanes: list[tuple[Card, list[Cell]]]
+    surroundings: Period | None
+    listing: Listing
+    sort: Order
+    selection: Selection
+
+
+@router.get("/storylines/{storyline_id}")
+def storyline_page(
+    request: Request,
+    viewer: Reader,
+    db: Db,
+    storyline_id: Id,
+    selection: Selected,
+    sort: Order = "oldest",
+    page: PageNumber = 1,
+) -> Response:
+    with db.read() as connection:
+        card = find_card(connection, viewer.audience, "storyline", storyline_id)
+        follow_merge(request, f"/storylines/{storyline_id}", card)
+        query = all_of(Within("storyline", card.id), selection.whole)
+        ranking = Ranking.of(connection, viewer.audience, query)
+        listing = ranking.listing(sort, "all", page, _DOSSIERS_PER_PAGE)
+        biggest = [each.card for each in ranking.listing("size", "all", 1, _LANES).items]
+
+    chart = coverage_chart(card)
+    if selection.first and selection.last:
+        chosen = Period(selection.first, selection.last)
+        chart = time_chart(chosen, [Series("Stories", card.coverage)])
+    dated = sorted((each for each in biggest if each.first), key=lambda c: c.first or date.min)
+    cells = lanes(chart.axis, [each.coverage for each in dated]) if chart else []
+    rows = list(zip(dated, cells, strict=True))
+    context = StorylinePage(card, chart, rows, surroundings(card), listing, sort, selection)
+    return render(request, "reading/storyline.html", context)
