@@ -33,8 +33,9 @@ class Doubt(Struct, array_like=True, frozen=True, gc=False):
 class Analysis(Struct, array_like=True, gc=False):
     language: str
     names: list[Name]
-    phrases: list[str]  # noun phrases in lower case, each once
+    phrases: list[str]  # noun phrases as written within a sentence, each once
     profile: Profile
+    is_table: bool = False  # prices, results or accounts rather than prose
     doubts: tuple[Doubt, ...] = ()  # none once the names are settled
 
 

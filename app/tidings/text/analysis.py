@@ -36,5 +36,6 @@ def analyse(
 def _analyses(tokens: Tokens, encoder: Encoder) -> list[Analysis]:
     found = find_names(tokens)
     phrases = noun_phrases(tokens, found.taken)
-    parts = zip(found.names, phrases, profiles(tokens, encoder), found.doubts, strict=True)
+    tables = tokens.is_table.tolist()
+    parts = zip(found.names, phrases, profiles(tokens, encoder), tables, found.doubts, strict=True)
     return [Analysis(tokens.language, *of_story) for of_story in parts]

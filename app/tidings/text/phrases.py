@@ -8,13 +8,14 @@ from numpy.typing import NDArray
 
 from tidings.text.tokens import Tokens
 from tidings.text.vocabulary import Trait
+from tidings.text.wordlists import lexicon
 
 OPENING = 250  # tokens: what a story is about has been said by then, and long ones count no more
 LONGEST = 3  # words; a longer run is counted by its end
 
 
 def noun_phrases(tokens: Tokens, taken: NDArray[np.bool_]) -> list[list[str]]:
-    """Each story's phrases in lower case, with the last noun of a longer one also by itself."""
+    """Each story's phrases, with the last noun of a longer one also by itself."""
     free = ~taken & ~tokens.having(Trait.CALENDAR) & (tokens.position < OPENING)
     noun = tokens.having(Trait.NOUN) & free
     member = tokens.having(Trait.NOUN | Trait.ADJECTIVE) & free
@@ -36,5 +37,10 @@ def noun_phrases(tokens: Tokens, taken: NDArray[np.bool_]) -> list[list[str]]:
     starts = np.concatenate([starts[longer], heads, pairs])
     lasts = np.concatenate([heads[longer], heads, pairs])
     order = np.argsort(starts, kind="stable")
-    phrases = "\n".join(tokens.spell(starts[order], lasts[order] + 1)).lower().split("\n")
-    return [list(dict.fromkeys(phrases[story])) for story in tokens.by_story(starts[order])]
+    starts = starts[order]
+    phrases = tokens.spell(starts, lasts[order] + 1)
+    usual = lexicon(tokens.language).usual
+    for place in np.flatnonzero((tokens.opens_sentence & tokens.having(Trait.CAPITALISED))[starts]):
+        first, space, rest = phrases[place].partition(" ")
+        phrases[place] = usual.get(first.lower(), first) + space + rest
+    return [list(dict.fromkeys(phrases[story])) for story in tokens.by_story(starts)]

@@ -41,7 +41,8 @@ class Trait(IntFlag):
     OPENS_QUOTE = 512
     HYPHEN = 1024
     DIVIDES = 2048  # a stop, bracket or dash
-    CREDIT_CUE = 4096  # may be part of a byline or credit
+    OPENS_CODE = 4096
+    CREDIT_CUE = 8192  # may be part of a byline or credit
 
 
 class Column(Generic[_Value]):
@@ -129,6 +130,7 @@ _TRAITS_OF_MARKS = {
     **dict.fromkeys(f".!?…。{BREAK}", int(Trait.ENDS_SENTENCE | Trait.DIVIDES)),
     **dict.fromkeys("()[]|—–_", int(Trait.DIVIDES)),
     ":": int(Trait.ENDS_SENTENCE),
+    "<": int(Trait.OPENS_CODE),
     "©": int(Trait.CREDIT_CUE),
     **dict.fromkeys("\"'`“„‘«¿¡", int(Trait.OPENS_QUOTE)),
     **dict.fromkeys("-‐‑", int(Trait.HYPHEN)),

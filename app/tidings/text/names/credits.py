@@ -35,7 +35,8 @@ _CREDIT = re.compile(
 
 
 def in_credits(tokens: Tokens) -> NDArray[np.bool_]:
-    credited = np.zeros(len(tokens.number), bool)
+    """Which tokens are in a byline or credit, or are an agency's share code such as `<TX>`."""
+    credited = np.roll(tokens.having(Trait.OPENS_CODE), 1) & np.roll(tokens.glued, -1)
     cues = np.flatnonzero(tokens.having(Trait.CREDIT_CUE))
     loose_hyphen = tokens.having(Trait.HYPHEN) & ~tokens.glued
     dividers = np.flatnonzero(tokens.having(Trait.DIVIDES) | loose_hyphen)

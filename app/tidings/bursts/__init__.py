@@ -1,0 +1,1 @@
+"""Feature counts over time to bursts (Swan and Allan, section 2)."""
