@@ -20,8 +20,7 @@ from tidings.web.rendering import redirect, render
 
 router = APIRouter(prefix="/admin/inputs")
 
-_ON_DISK: tuple[InputKind, ...] = ("upload", "path", "folder")
-_READABLE: tuple[InputKind, ...] = (*_ON_DISK, "page", "feed")
+READABLE: tuple[InputKind, ...] = ("upload", "path", "folder")  # the kinds that have files
 _JOBS_SHOWN = 10
 
 
@@ -31,14 +30,13 @@ class InputPage:
     private_stories: int
     jobs: list[Job]
     can_read: bool
-    can_correct: bool
     options_query: dict[str, str | None]
 
 
 @router.post("/read")
 def read_all(request: Request, viewer: Admin, db: Db) -> Response:
     with db.write() as connection:
-        readable = [each for each in reversed(list_inputs(connection)) if each.kind in _READABLE]
+        readable = [each for each in reversed(list_inputs(connection)) if each.kind in READABLE]
         for each in readable:
             queue_job(connection, "read", each.name, each.id)
         log_action(connection, viewer.account.id, "Read all inputs again")
@@ -53,8 +51,7 @@ def input_page(request: Request, _: Admin, db: Db, input_id: Id) -> Response:
             input_details.summarise(connection, found),
             input_details.count_private_stories(connection, input_id),
             input_details.jobs_of_input(connection, input_id, _JOBS_SHOWN),
-            can_read=found.kind in _READABLE,
-            can_correct=found.kind in _ON_DISK,
+            can_read=found.kind in READABLE,
             options_query=options_query(found.options),
         )
     return render(request, "admin/input.html", page)
@@ -94,7 +91,7 @@ def change_privacy(
 @router.post("/{input_id}/read")
 def read_again(request: Request, viewer: Admin, db: Db, input_id: Id) -> Response:
     with db.write() as connection:
-        found = _of_kind(get_input(connection, input_id), _READABLE)
+        found = _readable(get_input(connection, input_id))
         path = f"/admin/jobs/{queue_job(connection, 'read', found.name, input_id)}"
         log_action(connection, viewer.account.id, "Read input again", found.name, path)
     return redirect(request, path)
@@ -110,7 +107,7 @@ def correction_preview(
     answers: Annotated[Answers, Query()],
 ) -> Response:
     with db.read() as connection:
-        found = _of_kind(get_input(connection, input_id), _ON_DISK)
+        found = _readable(get_input(connection, input_id))
     path = settings.uploads / found.location if found.kind == "upload" else Path(found.location)
     action = f"/admin/inputs/{input_id}/settings"
     page = preview_page(settings, path, found.name, action, answers, is_new=False)
@@ -122,10 +119,10 @@ def read_corrected(
     request: Request, viewer: Admin, db: Db, input_id: Id, answers: Annotated[Answers, Form()]
 ) -> Response:
     if answers.intent == "preview":
-        return redirect(request, f"/admin/inputs/{input_id}/settings", **answers.query())
+        return redirect(request, answers.address(f"/admin/inputs/{input_id}/settings"))
     options = answers.options()
     with db.write() as connection:
-        found = _of_kind(get_input(connection, input_id), _ON_DISK)
+        found = _readable(get_input(connection, input_id))
         update_input(connection, input_id, options=options)
         job_id = queue_job(connection, "read", found.name, input_id, {"corrected": True})
         path = f"/admin/jobs/{job_id}"
@@ -133,7 +130,7 @@ def read_corrected(
     return redirect(request, path)
 
 
-def _of_kind(found: Input, kinds: tuple[InputKind, ...]) -> Input:
-    if found.kind not in kinds:
+def _readable(found: Input) -> Input:
+    if found.kind not in READABLE:
         raise InputError(f"“{found.name}” has no files to read again.")
     return found

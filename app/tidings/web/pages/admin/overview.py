@@ -14,6 +14,7 @@ from tidings.web import uploads
 from tidings.web.access import Admin, Config, Db
 from tidings.web.addresses import PageNumber
 from tidings.web.gate import UPLOAD_BYTES, UPLOAD_FILES
+from tidings.web.pages.admin.inputs import READABLE
 from tidings.web.pages.admin.paging import Paged, paged
 from tidings.web.rendering import render
 
@@ -31,6 +32,7 @@ class AdminPage:
     unfinished: int
     inputs: Paged[InputSummary]
     unconfirmed: list[uploads.Upload]
+    readable: tuple[InputKind, ...] = READABLE
     upload_bytes: int = UPLOAD_BYTES
     upload_files: int = UPLOAD_FILES
 

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from tidings.model.story import Column, ReadOptions
 from tidings.settings import Settings
+from tidings.web.addresses import with_query
 from tidings.web.uploads import with_short_origin
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ class Answers(BaseModel):
 
     model_config = ConfigDict(extra="allow", str_strip_whitespace=True, str_max_length=5_000)
 
-    source: str = Field("", max_length=200)
+    source: str = Field(default="", max_length=200)
     date: str = ""
     order: Literal["", "day", "month"] = ""
     tags: str = ""
@@ -47,9 +48,9 @@ class Answers(BaseModel):
         check_options(options)
         return options
 
-    def query(self) -> dict[str, str | None]:
+    def address(self, path: str) -> str:
         own = {"tags": self.tags, "private": "true" if self.private else None}
-        return options_query(self.options()) | own
+        return with_query(path, **options_query(self.options()), **own)
 
 
 def options_query(options: ReadOptions) -> dict[str, str | None]:

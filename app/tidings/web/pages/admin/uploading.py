@@ -38,7 +38,7 @@ def upload(
     answers = Answers(private="private" in form)
     if form.get("intent") == "read":
         return redirect(request, _add(db, viewer, saved, answers))
-    return redirect(request, f"/admin/uploads/{saved.key}", **answers.query())
+    return redirect(request, answers.address(f"/admin/uploads/{saved.key}"))
 
 
 @router.get("/{key}")
@@ -70,7 +70,7 @@ def confirm(
 ) -> Response:
     saved = uploads.find(settings, key)
     if answers.intent == "preview":
-        return redirect(request, f"/admin/uploads/{key}", **answers.query())
+        return redirect(request, answers.address(f"/admin/uploads/{key}"))
     return redirect(request, _add(db, viewer, saved, answers))
 
 
