@@ -47,7 +47,7 @@ placements = derived_table(
     Column("language", Text, nullable=False),
     Column("copy_of", Integer),
     Column("confidence", Double, nullable=False),
-    Index(None, "dossier_id", "day", "private", "copy_of", "source_id"),
+    Index(None, "dossier_id", "day", "private", "copy_of", "source_id", "medium"),
     Index(None, "day", "dossier_id", "private", "copy_of", "source_id"),
 )
 
