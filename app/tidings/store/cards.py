@@ -14,6 +14,7 @@ from tidings.model.period import DayCounts
 from tidings.model.story import Medium
 from tidings.store.audience import Audience, visible
 from tidings.store.bulk import among
+from tidings.store.bursts import bursty_features
 from tidings.store.codec import unpack_labels
 from tidings.store.mentions import name_id
 from tidings.store.tables.base import Group
@@ -84,6 +85,8 @@ def load_cards(
     cards = {row.id: _card(kind, row) for row in connection.execute(wanted)}
     _add_coverage(connection, audience, kind, cards)
     if kind == "dossier":
+        for each, features in bursty_features(connection, audience, cards).items():
+            cards[each].bursty_features = features
         above = select(dossiers.c["id", "storyline_id"])
         for each, storyline in connection.execute(
             above.where(among(connection, dossiers.c.id, cards))

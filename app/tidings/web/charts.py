@@ -15,7 +15,7 @@ Shape = Literal["bars", "line"]
 _BAR_WIDTH = 0.84  # of a bin
 _SPARKLINE_BINS = 45
 _SPARKLINE_DAYS = 14  # so that a single day is a thin bar and not a block
-_LIGHTEST = 0.2  # a day with one story must still show beside a day with a hundred
+_SHADES = 5  # as in static/css/charts.css; the eye tells no more apart
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Cell:
 
     left: float
     width: float
-    shade: float
+    shade: int
     count: int
     label: str
 
@@ -100,7 +100,7 @@ def lanes(axis: TimeAxis, rows: Sequence[Mapping[date, int]]) -> list[list[Cell]
         [
             Cell(
                 *axis.extent(span.first, span.last),
-                shade=round(_LIGHTEST + (1 - _LIGHTEST) * sqrt((value - 1) / max(most - 1, 1)), 2),
+                shade=1 + round((_SHADES - 1) * sqrt((value - 1) / max(most - 1, _SHADES))),
                 count=int(value),
                 label=days(span.first, span.last),
             )

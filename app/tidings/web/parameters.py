@@ -6,11 +6,11 @@ from typing import Annotated
 
 from fastapi import Depends, Path, Query
 from pydantic import BeforeValidator
-from sqlalchemy import Connection
 
 from tidings.query import tree
 from tidings.query.parser import parse
 from tidings.store.browsing.scope import Scope, find_scope
+from tidings.store.database import Connection
 from tidings.web.access import Viewer
 from tidings.web.addresses import LARGEST_ID
 
@@ -21,6 +21,7 @@ Q = Annotated[str, Query(description="A filter in the query language.")]
 From = Annotated[_Day, Query(alias="from", description="The first day.")]
 To = Annotated[_Day, Query(alias="to", description="The last day, which is included.")]
 VersionNumber = Annotated[int | None, Query(ge=1, le=LARGEST_ID)]
+BurstId = Annotated[int, Path(ge=0, lt=2**63)]
 NameId = Annotated[int, Path(ge=0, lt=2**53)]
 PageSize = Annotated[int, Query(ge=1, le=200)]
 

@@ -1,5 +1,6 @@
 """The horizontal axis that charts and lanes share. Positions are percentages of its width."""
 
+from calendar import SATURDAY
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -24,7 +25,7 @@ class TimeAxis:
 
     @cached_property
     def step(self) -> int:
-        """Days to a bin. Whole weeks, or some bins would hold more quiet weekend days than others."""
+        """Days to a bin: whole weeks, so that every bin holds as many quiet weekends."""
         days = self.period.length / self.most_bins
         return 1 if days <= 1 else 7 * ceil(days / 7)
 
@@ -49,6 +50,14 @@ class TimeAxis:
         """The left edge and the width of a run of days."""
         left = self.position(first)
         return left, round(self.position(last, 1) - left, 3)
+
+    @cached_property
+    def weekends(self) -> list[tuple[float, float]]:
+        """Their extents. Shaded, they lead the eye from a lane up to its dates."""
+        if self.step > 1:
+            return []
+        days = [each.first for each in self.bins]
+        return [self.extent(day, day) for day in days if day.weekday() >= SATURDAY]
 
     @cached_property
     def ticks(self) -> list[Tick]:

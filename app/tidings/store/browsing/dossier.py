@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
+from itertools import chain
 
 from sqlalchemy import Connection, select
 
@@ -14,11 +15,13 @@ from tidings.store.browsing.roll import (
     coverage_by_source,
     first_reports,
 )
+from tidings.store.bulk import among
 from tidings.store.cards import CARD_TABLES, Card, Quote, load_cards
 from tidings.store.codec import unpack_labels
 from tidings.store.redirects import dossier_of_dissolved, follow, follow_all
 from tidings.store.tables.base import Group
 from tidings.store.tables.derived import dossier_cards, dossiers
+from tidings.store.tables.received import sources, stories
 
 _RELATED_SHOWN = 6
 # Only the later of two dossiers knows that they are related, so those that follow are asked too.
@@ -36,6 +39,7 @@ class ChronologyDay:
 class Dossier:
     card: Card
     chronology: list[ChronologyDay]
+    quoted_sources: dict[int, str]  # by story, for the summary and the chronology
     first_reports: list[FirstReport]
     by_source: list[SourceCoverage]
     storyline: Card | None
@@ -58,9 +62,13 @@ def describe_dossier(
     connection: Connection, audience: Audience, card: Card, roll: list[Entry]
 ) -> Dossier:
     above = load_cards(connection, audience, "storyline", [card.storyline or 0])
+    days = _chronology(connection, audience, card)
+    quoted = {each.story for each in chain(card.summary, *(day.sentences for day in days))}
+    named = select(stories.c.id, sources.c.name).join_from(stories, sources)
     return Dossier(
         card,
-        chronology(connection, audience, card),
+        days,
+        dict(connection.execute(named.where(among(connection, stories.c.id, quoted))).all()),
         first_reports(connection, roll),
         coverage_by_source(connection, roll),
         # To a visitor, a storyline whose other dossiers are private is no storyline.
@@ -69,7 +77,7 @@ def describe_dossier(
     )
 
 
-def chronology(connection: Connection, audience: Audience, card: Card) -> list[ChronologyDay]:
+def _chronology(connection: Connection, audience: Audience, card: Card) -> list[ChronologyDay]:
     table = CARD_TABLES[card.kind]
     wanted = select(table.c.labels).where(table.c.id == card.id, visible(table, audience))
     packed = connection.scalar(wanted)
@@ -97,6 +105,5 @@ def _related(connection: Connection, audience: Audience, card: Card) -> list[Car
     later = [each for each, related in connection.execute(following) if card.id in related]
     ids = dict.fromkeys([*follow_all(connection, "dossier", own.related).values(), *later])
     ids.pop(card.id, None)
-    return load_cards(connection, audience, "dossier", list(ids)[: 2 * _RELATED_SHOWN])[
-        :_RELATED_SHOWN
-    ]
+    asked = list(ids)[: 2 * _RELATED_SHOWN]  # some will be gone or private
+    return load_cards(connection, audience, "dossier", asked)[:_RELATED_SHOWN]

@@ -75,7 +75,7 @@ def page_of_stories(
         else:
             reports.append(entry)
     if order == "newest":
-        reports = sorted(reversed(reports), key=lambda entry: entry.day is None)
+        reports = sorted(reports[::-1], key=lambda entry: entry.day is None)
     elif order == "weakest":
         reports.sort(key=lambda entry: entry.confidence)
 

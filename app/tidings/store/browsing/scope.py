@@ -18,6 +18,7 @@ class Scope:
     calendar: Calendar  # of all that the filter matches
     period: Period | None  # None when the stories are undated
     hits: Hits
+    matches: Hits | None  # of the filter on any day; None without a filter
     undated: int
 
 
@@ -44,4 +45,4 @@ def find_scope(
         first, last = period.ordinals if period else (UNDATED, UNDATED)
         hits = matches.where((first <= matches.days) & (matches.days <= last))
         undated = len(matches) - sum(counts.values())
-    return Scope(calendar, period, hits, undated)
+    return Scope(calendar, period, hits, matches, undated)

@@ -12,7 +12,7 @@ from tidings.store.bulk import among
 from tidings.store.tables.derived import placements
 from tidings.store.tables.received import is_current_version, sources, stories, versions
 
-_OPENING_LENGTH = 240  # two lines on a laptop
+_OPENING_LENGTH = 220  # two lines on a laptop
 _STAND_IN_LENGTH = 90
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fastapi import APIRouter, Request, Response
 
 from tidings.query.tree import Filter, sought
+from tidings.store.browsing.bursts import ShownBurst, bursting_now
 from tidings.store.browsing.ranking import Grouping, Listing, Order, Ranked, Ranking, Sizes
 from tidings.store.browsing.scope import Scope
 from tidings.store.mentions import name_id
@@ -22,6 +23,7 @@ router = APIRouter()
 
 _LANES = 12
 _PER_PAGE = 25
+_BURSTING = 5
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Overview:
     listing: Listing
     singles: int
     several: int
+    bursting: list[ShownBurst]
     facets: Facets
     topics: list[FacetValue]  # the top level, or what lies below a topic filter
     filtered_names: dict[int, str]  # those with a page to link to
@@ -67,6 +70,7 @@ def overview(
         if (sort, sizes, page) != ("size", "several", 1):
             biggest = ranking.listing("size", "several" if several else "all", 1, _LANES)
         facets = count_facets(connection, scope.hits, viewer.audience)
+        bursting = bursting_now(connection, viewer.audience, scope, _BURSTING)
 
     chart, rows = None, []
     if scope.period:
@@ -83,6 +87,7 @@ def overview(
         listing=listing,
         singles=singles,
         several=several,
+        bursting=bursting,
         facets=facets,
         topics=_next_topics(facets["topic"], len(scope.hits)),
         filtered_names=_filtered_names(selection, facets),

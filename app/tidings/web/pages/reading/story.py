@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
-from sqlalchemy import Connection
 
 from tidings.clustering.explain import closest
 from tidings.store.audience import Audience
 from tidings.store.browsing.reasons import Reasons, reasons_for
 from tidings.store.browsing.story import StoryRecord, find_story, read_story, read_version
 from tidings.store.cards import Card, load_cards
+from tidings.store.database import Connection
 from tidings.store.recordings import Transcript, read_transcript
 from tidings.web.access import Db, Reader
 from tidings.web.addresses import Id, url

@@ -1,0 +1,158 @@
+"""The bursts of a period, within a filter, with the counts that show them."""
+
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+from sqlalchemy import Connection, select
+
+from tidings.model.bursts import Burst, Chart
+from tidings.model.paging import Page
+from tidings.model.period import Period
+from tidings.store.audience import Audience, visible
+from tidings.store.browsing.scope import Scope
+from tidings.store.browsing.story_rows import StoryRow, load_story_rows
+from tidings.store.bulk import among
+from tidings.store.bursts import (
+    count_bursts,
+    get_burst,
+    load_charts,
+    ranked_bursts,
+    stories_of_burst,
+)
+from tidings.store.search.arrays import fetch_columns
+from tidings.store.search.hits import Hits
+from tidings.store.tables.bursts import burst_stories, bursts
+
+_RECENT_DAYS = 2  # a burst that lasted until yesterday may go on: today's news is not all in yet
+# A burst is within a filter if more than a stray few of its stories are.
+_FEWEST_MATCHES = 2
+_LEAST_SHARE = 0.1
+
+
+@dataclass(frozen=True)
+class FeatureDay:
+    day: date
+    observed: int
+    expected: float
+    chi_square: float  # 0 where no more than expected was observed
+
+
+@dataclass(frozen=True)
+class BurstFeature:
+    text: str
+    is_name: bool
+    days: list[FeatureDay]  # those with news, in and around the burst
+
+
+@dataclass(frozen=True)
+class LinkedDossier:
+    id: int
+    headline: str
+    stories: int  # of the burst
+
+
+@dataclass(frozen=True)
+class ShownBurst:
+    id: int
+    headline: str
+    start: date
+    end: date
+    score: float
+    stories: int
+    features: list[BurstFeature]  # strongest first
+    dossiers: list[LinkedDossier]  # closest first
+
+
+def page_of_bursts(
+    connection: Connection,
+    audience: Audience,
+    period: Period | None,
+    within: Hits | None,
+    number: int,
+    size: int,
+) -> Page[ShownBurst]:
+    """Strongest first. With `within`, only the bursts that are about those stories."""
+    if period is None:
+        return Page([], 0, number, size)
+    offset = (number - 1) * size
+    if within is None:
+        days = period.first, period.last
+        found = ranked_bursts(connection, audience, *days, limit=size, offset=offset)
+        total = count_bursts(connection, audience, *days)
+    else:
+        ids = _about(connection, audience, period, within)
+        found = [get_burst(connection, audience, each) for each in ids[offset : offset + size]]
+        total = len(ids)
+    return Page(_shown(connection, audience, found), total, number, size)
+
+
+def bursting_now(
+    connection: Connection, audience: Audience, scope: Scope, most: int
+) -> list[ShownBurst]:
+    """Now is the stream's: the last day with news of the period on show."""
+    if scope.period is None or not len(scope.hits):
+        return []
+    recent = Period.ending(date.fromordinal(scope.hits.days.max()), _RECENT_DAYS)
+    return page_of_bursts(connection, audience, recent, scope.matches, 1, most).items
+
+
+def find_burst(connection: Connection, audience: Audience, burst_id: int) -> ShownBurst:
+    return _shown(connection, audience, [get_burst(connection, audience, burst_id)])[0]
+
+
+def page_of_burst_stories(
+    connection: Connection, audience: Audience, burst_id: int, number: int, size: int
+) -> Page[StoryRow]:
+    ids = stories_of_burst(connection, audience, burst_id)
+    rows = load_story_rows(connection, audience, ids[(number - 1) * size : number * size])
+    return Page(rows, len(ids), number, size)
+
+
+def _about(connection: Connection, audience: Audience, period: Period, within: Hits) -> list[int]:
+    """Each burst counts for the share of its stories that match."""
+    first, last = period.ordinals
+    touching = select(bursts.c["id", "score", "stories"]).where(
+        visible(bursts, audience), bursts.c.first_day <= last, bursts.c.last_day >= first
+    )
+    candidates = {row.id: row for row in connection.execute(touching)}
+    links = select(burst_stories.c["burst_id", "story_id"]).where(
+        among(connection, burst_stories.c.burst_id, candidates), visible(burst_stories, audience)
+    )
+    owners, stories = fetch_columns(connection, links)
+    ids, counts = np.unique(owners[np.isin(stories, within.ids)], return_counts=True)
+    weights = {
+        each: candidates[each].score * count / candidates[each].stories
+        for each, count in zip(ids.tolist(), counts.tolist(), strict=True)
+        if count >= max(_FEWEST_MATCHES, _LEAST_SHARE * candidates[each].stories)
+    }
+    return sorted(weights, key=lambda each: -weights[each])
+
+
+def _shown(connection: Connection, audience: Audience, found: list[Burst]) -> list[ShownBurst]:
+    charts = load_charts(connection, audience, [burst.id for burst in found])
+    return [
+        ShownBurst(
+            burst.id,
+            burst.headline,
+            burst.start,
+            burst.end,
+            burst.score,
+            burst.stories,
+            _features(charts[burst.id]),
+            [LinkedDossier(each.id, each.headline, each.stories) for each in burst.dossiers],
+        )
+        for burst in found
+    ]
+
+
+def _features(chart: Chart) -> list[BurstFeature]:
+    days = [date.fromordinal(day) for day in chart.days]
+    return [
+        BurstFeature(
+            each.text,
+            each.is_name,
+            list(map(FeatureDay, days, each.observed, each.expected, each.chi_square)),
+        )
+        for each in chart.features
+    ]

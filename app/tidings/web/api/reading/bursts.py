@@ -1,0 +1,47 @@
+"""Bursts."""
+
+from dataclasses import dataclass
+
+from fastapi import APIRouter
+
+from tidings.model.paging import Page
+from tidings.store.browsing.bursts import (
+    ShownBurst,
+    find_burst,
+    page_of_burst_stories,
+    page_of_bursts,
+)
+from tidings.store.browsing.story_rows import StoryRow
+from tidings.web.access import Db, Reader
+from tidings.web.addresses import PageNumber
+from tidings.web.parameters import BurstId, PageSize, Selected
+
+router = APIRouter(prefix="/api/bursts", tags=["Bursts"])
+
+
+@dataclass(frozen=True)
+class BurstWithStories:
+    burst: ShownBurst
+    stories: Page[StoryRow]
+
+
+@router.get("")
+def bursts(
+    viewer: Reader, db: Db, selection: Selected, page: PageNumber = 1, size: PageSize = 15
+) -> Page[ShownBurst]:
+    """Strongest first. Without `from` and `to`, those of the latest period that has news."""
+    with db.read() as connection:
+        scope = selection.scope(connection, viewer)
+        return page_of_bursts(connection, viewer.audience, scope.period, scope.matches, page, size)
+
+
+@router.get("/{burst_id}")
+def burst(
+    viewer: Reader, db: Db, burst_id: BurstId, page: PageNumber = 1, size: PageSize = 25
+) -> BurstWithStories:
+    """One burst and its stories, those with the most of its features first."""
+    with db.read() as connection:
+        return BurstWithStories(
+            find_burst(connection, viewer.audience, burst_id),
+            page_of_burst_stories(connection, viewer.audience, burst_id, page, size),
+        )
