@@ -53,11 +53,9 @@ def search(
 
 
 def _print_story(story: "StoryHit", zone: "ZoneInfo", indent: str) -> None:
-    from tidings.query.snippets import runs
-
     moment = story.published if story.day_only else story.published.astimezone(zone)
     facts = f"{moment.date() if story.dated else 'undated'}, {story.source}, story {story.id}"
-    passage = runs(story.snippet.text, story.snippet.marks, story.snippet.start)
+    passage = story.snippet.runs()
     marked = "".join(typer.style(_printable(text), reverse=mark) for text, mark in passage)
     typer.echo(indent + typer.style(_printable(story.title) or "(no title)", bold=True))
     typer.echo(f"{indent}{_printable(facts)}\n{indent}{marked}\n")

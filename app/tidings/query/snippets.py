@@ -12,17 +12,18 @@ from tidings.query.words import find_words, fold, is_unspaced, split_words, stem
 
 Span = tuple[int, int]
 
-_LENGTH = 230  # characters: two lines
-_STEP = 140  # within a long sentence a passage starts about this often
+_LENGTH = 240  # characters: two lines
+_STEP = 190  # within a long sentence a passage starts about this often
+_RUN_UP = 100
+_LONG_WORD = 30
 _MOST_TRIED = 12  # promising passages that are read word by word
 _MOST_MARKED = 20  # words and phrases of one query
 _START = re.compile(
     rf"\S(?:.{{0,{_STEP}}}?(?:[.!?][\"”’]?\s+(?=[^a-z\s])|\n\s*\n|[。！？]|$)|.{{0,{_STEP}}}\s|.{{0,{_STEP}}})",
     re.DOTALL,
 )
-_ENDS_SENTENCE = re.compile(r"(?:[.!?。！？][\"”’]?|\n)\s*$")
-_UNFINISHED_WORD = re.compile(r"\s+\S{0,30}$")
-_NOT_A_LETTER = re.compile(r"[.\u00ad\u200c\u200d\u2060]")
+_ENDS_SENTENCE = re.compile(r"(?:[.!?。！？][\"”’]?|\n\s*\n)\s*$")
+_UNFINISHED_WORD = re.compile(rf"\s\S{{0,{_LONG_WORD - 1}}}$")
 _IN_THE_TEXT = ("person", "org", "place", "name", "keyword")
 
 
@@ -36,6 +37,9 @@ class Snippet:
     marks: list[Span]
     cut_before: bool
     cut_after: bool
+
+    def runs(self) -> list[tuple[str, bool]]:
+        return runs(self.text, self.marks, self.start)
 
 
 def sought_words(query: Query) -> list[Words]:
@@ -67,6 +71,8 @@ def snippet(text: str, wanted: Sequence[Words], language: str) -> Snippet:
         found = {which for which, _ in _matches(_passage(text, candidate), wanted, language)}
         if len(found) > best:
             best, start = len(found), candidate
+    if not _opens_sentence(text, start):
+        start = _with_run_up(text, start, marks(_passage(text, start), wanted, language)[-1][1])
     passage = _passage(text, start)
     end = start + len(passage)
     return Snippet(
@@ -74,9 +80,21 @@ def snippet(text: str, wanted: Sequence[Words], language: str) -> Snippet:
         start,
         end,
         [(start + first, start + last) for first, last in marks(passage, wanted, language)],
-        cut_before=start > 0 and not _ENDS_SENTENCE.search(text[max(start - 20, 0) : start]),
+        cut_before=not _opens_sentence(text, start),
         cut_after=end < len(text.rstrip()) and not _ENDS_SENTENCE.search(passage[-3:]),
     )
+
+
+def _opens_sentence(text: str, at: int) -> bool:
+    before = text[max(at - 20, 0) : at]
+    return not before.strip() or bool(_ENDS_SENTENCE.search(before))
+
+
+def _with_run_up(text: str, start: int, needed: int) -> int:
+    """An earlier start for a passage in mid-sentence, of which `needed` characters must stay."""
+    earliest = max(start - min(_RUN_UP, _LENGTH - _LONG_WORD - needed), 0)
+    space = text.find(" ", earliest, start)
+    return start if space < 0 else space + 1
 
 
 def _passage(text: str, start: int) -> str:
@@ -91,7 +109,7 @@ def _promising(text: str, wanted: Sequence[Words], language: str) -> list[tuple[
         return []
     starts, present = [], []
     for piece in _START.finditer(text):
-        plain = _NOT_A_LETTER.sub("", fold(text[piece.start() : piece.end() + 40]))
+        plain = fold(text[piece.start() : piece.end() + _LONG_WORD])
         own = len(piece[0])
         found = (clue.search(plain) for clue in clues)
         starts.append(piece.start())
@@ -112,13 +130,13 @@ def _clue(words: Words, language: str) -> re.Pattern[str]:
     terms = min((phrase.terms for phrase in phrases(words, language)), key=lambda t: len(t[-1]))
     if any(map(is_unspaced, terms)):
         return re.compile(re.escape(terms[0]))
-    openings = (
-        re.escape(
-            term if word.startswith(term) and len(term) < 5 else term[: max(len(term) - 2, 1)]
-        )
-        for word, term in zip(words.words, terms, strict=True)
-    )
-    return re.compile(r"\b" + r"\w*(?:['’]s)?\W+".join(islice(openings, 3)))
+    return re.compile(r"\b" + r"\w*(?:['’]s)?\W+".join(map(_opening, terms[:3])))
+
+
+def _opening(term: str) -> str:
+    if len(term) > 5:
+        return term[:-2]
+    return re.sub(r"(i(\\\.\?e)?|y)$", "[iy]", r"\.?".join(term))  # U.S., and cry as cried
 
 
 def _matches(text: str, wanted: Sequence[Words], language: str) -> Iterator[tuple[int, Span]]:

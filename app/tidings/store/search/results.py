@@ -10,7 +10,7 @@ from sqlalchemy import Connection, select
 
 from tidings.model.story import Medium
 from tidings.model.story_extras import Extras
-from tidings.query.snippets import Snippet, Span, marks, snippet, sought_words
+from tidings.query.snippets import Snippet, Span, marks, runs, snippet, sought_words
 from tidings.query.tree import Query
 from tidings.store.audience import Audience
 from tidings.store.bulk import among
@@ -42,8 +42,14 @@ class StoryHit:
     dossier: int
     title_marks: list[Span]
     snippet: Snippet
+    start: float | None
+    end: float | None
     at: float | None
+    playable: bool
     copies: list[int] = field(default_factory=list)  # matching stories folded into this one
+
+    def title_runs(self) -> list[tuple[str, bool]]:
+        return runs(self.title, self.title_marks)
 
 
 @dataclass
@@ -89,7 +95,7 @@ class Search:
         hits, scores = hits.where(on_page), scores[on_page]
         is_original = _originals(hits) == hits.ids
         best: list[int] = []
-        for dossier_id in matches:
+        for dossier_id in matches if sought_words(self._query) else ():
             own = np.flatnonzero((hits.dossiers == dossier_id) & is_original)
             top = best_first(scores[own], hits.published[own], hits.ids[own], _STORIES_PER_DOSSIER)
             best += hits.ids[own[top]].tolist()
@@ -105,7 +111,8 @@ class Search:
     def _load(self, ids: Sequence[int]) -> list[StoryHit]:
         query = (
             select(
-                stories.c["id", "external_id", "url", "published", "day", "day_only", "start"],
+                stories.c["id", "external_id", "url", "published", "day", "day_only"],
+                stories.c["start", "end", "recording"],
                 versions.c["title", "text", "extras"],
                 placements.c["medium", "language", "dossier_id"],
                 sources.c.name,
@@ -133,6 +140,9 @@ class Search:
                 dossier=row.dossier_id,
                 title_marks=marks(row.title[:_LONGEST_MARKED_TITLE], wanted, row.language),
                 snippet=passage,
+                start=row.start,
+                end=row.end,
+                playable=row.recording is not None,
                 at=None if row.start is None else _spoken_at(passage, row.extras, row.start),
             )
         return [found[story_id] for story_id in ids]

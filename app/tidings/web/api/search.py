@@ -1,0 +1,116 @@
+"""Search, its chart and its completion, as JSON."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query
+
+from tidings.model.period import DayCounts
+from tidings.query.parser import parse
+from tidings.query.tree import all_of, between
+from tidings.store.search.completion import Completion, complete
+from tidings.store.search.facets import Facets, count_facets
+from tidings.store.search.hits import find
+from tidings.store.search.ranking import Sort
+from tidings.store.search.results import DossierHit, Search, StoryHit
+from tidings.store.search.timeline import MOST_COMPARED, Line, coverage
+from tidings.web.access import Db, Reader
+from tidings.web.addresses import PageNumber
+from tidings.web.parameters import From, PageSize, Selected, To
+
+router = APIRouter(prefix="/api", tags=["Search"])
+
+
+@dataclass
+class StoryResults:
+    """`total` counts the matching stories, and `dossiers` the dossiers that they are in."""
+
+    total: int
+    dossiers: int
+    items: list[StoryHit]
+    facets: Facets
+
+
+@dataclass
+class DossierResults:
+    """`total` counts the dossiers with a matching story, and `stories` those stories."""
+
+    total: int
+    stories: int
+    items: list[DossierHit]
+
+
+@dataclass
+class Timeline:
+    """`all_stories` is the coverage of each day, by which a count divides to give a share."""
+
+    lines: list[Line]
+    all_stories: DayCounts
+
+
+@router.get("/search")
+def search_stories(
+    viewer: Reader,
+    db: Db,
+    selected: Selected,
+    sort: Sort = "relevance",
+    page: PageNumber = 1,
+    size: PageSize = 20,
+) -> StoryResults:
+    """The matching stories, each with its best passage, and facets counted over all of them."""
+    with db.read() as connection:
+        search = Search(connection, selected.whole, viewer.audience)
+        return StoryResults(
+            total=len(search.hits),
+            dossiers=len(search.hits.per_dossier[0]),
+            items=search.stories(sort, (page - 1) * size, size),
+            facets=count_facets(connection, search.hits, viewer.audience),
+        )
+
+
+@router.get("/search/dossiers")
+def search_dossiers(
+    viewer: Reader,
+    db: Db,
+    selected: Selected,
+    sort: Sort = "relevance",
+    page: PageNumber = 1,
+    size: PageSize = 20,
+) -> DossierResults:
+    """The same hits, grouped by dossier."""
+    with db.read() as connection:
+        search = Search(connection, selected.whole, viewer.audience)
+        items = search.dossiers(sort, (page - 1) * size, size)
+    return DossierResults(len(search.hits.per_dossier[0]), len(search.hits), items)
+
+
+@router.get("/search/timeline")
+def hits_per_day(
+    viewer: Reader,
+    db: Db,
+    q: Annotated[
+        list[str] | None, Query(max_length=MOST_COMPARED, description="Repeat it to compare.")
+    ] = None,
+    first: From = None,
+    last: To = None,
+) -> Timeline:
+    """Stories per day for up to five queries. Days without any are left out."""
+    scope = between(first, last)
+    with db.read() as connection:
+        lines = [
+            Line.of(text, find(connection, all_of(parse(text), scope), viewer.audience))
+            for text in q or [""]
+        ]
+        return Timeline(lines, coverage(connection, scope, viewer.audience))
+
+
+@router.get("/complete")
+def complete_a_name(
+    viewer: Reader,
+    db: Db,
+    text: Annotated[str, Query(max_length=200, description="What has been typed.")] = "",
+    field: Literal["source", "person", "org", "place", "name"] | None = None,
+) -> list[Completion]:
+    """Sources and names with a word that begins as typed, each with the filter that finds it."""
+    with db.read() as connection:
+        return complete(connection, text, field, viewer.audience)

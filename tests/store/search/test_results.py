@@ -1,0 +1,176 @@
+import json
+from datetime import date
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from msgspec.structs import replace
+from sqlalchemy import select
+
+from tests import news
+from tests.support import disclose, seat_of
+from tidings.model.story import Story
+from tidings.query.parser import parse
+from tidings.query.writing import narrowed
+from tidings.store.export_paging import export_rows
+from tidings.store.input_details import set_tags
+from tidings.store.search import mirror
+from tidings.store.search.completion import complete
+from tidings.store.search.conditions import matching
+from tidings.store.search.facets import count_facets
+from tidings.store.search.hits import find
+from tidings.store.search.ranking import best_first
+from tidings.store.search.results import Search
+from tidings.store.search.timeline import Line, main_period
+from tidings.store.tables.derived import placements
+from tidings.store.tables.received import sources, stories
+
+FERRY = "ferry-1 ferry-2 ferry-3 ferry-4 ferry-5"
+UNDATED = Story(external_id="undated", source="Old Files", title="A comet of long ago")
+SECRET = news.story(
+    "secret", 4, "Leaked Mail", "Ferry runs aground off Bergen after storm warning",
+    "Inspector Zelda Quist said that the ferry Nordlys ran aground off Bergen in a storm. "
+    "Zelda Quist told the Norwegian Coast Guard that Captain Ingrid Halvorsen was warned.",
+)  # fmt: skip
+EXPECTED = {
+    "ferries": FERRY,
+    "ferry -helicopter -title:owner": "ferry-1 ferry-2 ferry-4",
+    "opera OR (comet NOT telescope)": "opera undated",
+    'source:"Evening Post" ferry': "ferry-3 ferry-5",
+    "source:ochtend OR source:avond*": "dijk-1 dijk-2",
+    "kind:AGENCY": "cup-3 ferry-1 rates-1",
+    "author:okafor": "ferry-3",
+    "section:SPORT": "cup-1 cup-2",
+    "tag:Weather": "ferry-3",
+    "tag:europe lang:NL": "dijk-1 dijk-2",
+    "person:halvorsen": FERRY,
+    'name:"INGRID HALVORSEN"': FERRY,
+    'org:"Ingrid Halvorsen"': "",
+    "place:accra": "cup-1 cup-3",
+    "topic:sport": "cup-1 cup-2 cup-3",
+    "medium:video": "",
+    "after:2024-03-08": "bees cup-3",
+    "comet before:2024-03-05": "comet",
+    "comet -after:2000": "undated",
+    "https://eveningpost.example/opera?utm_medium=mail": "opera",
+    "url:%": "",
+    "cafe O'Grady": "bees",
+    "???": "",
+}
+
+
+def keys(connection, query, audience="members"):
+    """Also checks that the quick way and the SQL condition agree."""
+    ids = sorted(find(connection, parse(query), audience).ids.tolist())
+    slow = select(placements.c.story_id).where(matching(connection, parse(query), audience))
+    assert ids == sorted(connection.scalars(slow)), query
+    named = select(stories.c.external_id).where(stories.c.id.in_(ids))
+    return " ".join(sorted(connection.scalars(named)))
+
+
+def facets_of(connection, query, audience="members"):
+    return count_facets(connection, find(connection, parse(query), audience), audience)
+
+
+def test_every_field_on_both_databases(each_db):
+    disclose(each_db, [*news.STORIES, UNDATED])
+    disclose(each_db, [SECRET], private=True)
+    dossier = seat_of(each_db, "ferry-1").dossier_id
+    with each_db.write() as connection:
+        set_tags(connection, 1, ["Europe"])
+        connection.execute(
+            sources.update().where(sources.c.name == "Harbour Wire").values(kind="agency")
+        )
+    with each_db.read() as connection:
+        assert {query: keys(connection, query, "visitors") for query in EXPECTED} == EXPECTED
+        assert keys(connection, f"dossier:{dossier}") == f"{FERRY} secret"
+        best = Search(connection, parse("ferry"), "visitors").dossiers("relevance", 0, 1)[0]
+        keyword = best.dossier.keywords[0].upper()
+        assert keys(connection, f'keyword:"{keyword}"', "visitors") == FERRY
+        assert [each.value for each in complete(connection, "halv", None, "members")] == [
+            "Ingrid Halvorsen"
+        ]
+
+        for query in ("", "ferry OR ghana"):
+            for values in facets_of(connection, query).values():
+                for each in values[:3]:
+                    assert len(keys(connection, narrowed(query, each.filter)).split()) == each.count
+
+        nested = "".join(f"(w{n} OR ferry " for n in range(14)) + "-(opera)" + ")" * 14
+        assert keys(connection, nested) == f"{FERRY} secret"
+        assert keys(connection, " OR ".join(["opera", *(f"w{n}" for n in range(199))])) == "opera"
+        assert keys(connection, " ".join(f"w{n}s" for n in range(200))) == ""
+
+
+def test_visitors_learn_nothing_of_private_stories(news_db):
+    disclose(news_db, [SECRET], private=True)
+    with news_db.read() as connection:
+        for query in ("zelda", "person:quist", "source:leaked", "url:secret"):
+            assert (keys(connection, query), keys(connection, query, "visitors")) == ("secret", "")
+        for typed in ("zel", "leak"):
+            assert complete(connection, typed, None, "members")
+            assert not complete(connection, typed, None, "visitors")
+        assert "Leaked" in repr(facets_of(connection, "ferry"))
+        seen = repr(facets_of(connection, "ferry", "visitors"))
+        seen += repr(Search(connection, parse("ferry"), "visitors").dossiers("relevance", 0, 9))
+        assert "Leaked" not in seen and "Zelda" not in seen
+    exported = b"".join(export_rows(news_db, "stories", None, "visitors", "jsonl")).splitlines()
+    assert [json.loads(line)["origin"] for line in exported] == [None] * len(news.STORIES)
+
+
+def test_order_paging_and_copies(news_db):
+    disclose(news_db, [UNDATED])
+    with news_db.read() as connection:
+
+        def listed(query, sort, offset=0, limit=50):
+            found = Search(connection, parse(query), "members").stories(sort, offset, limit)
+            return [story.external_id for story in found]
+
+        assert listed("mensah", "relevance")[0] == "cup-2"
+        assert listed("ghana OR comet", "newest") == ["cup-3", "cup-2", "cup-1", "comet", "undated"]
+        assert listed("ghana OR comet", "oldest") == ["comet", "cup-1", "cup-2", "cup-3", "undated"]
+        pages = [key for at in range(0, 20, 3) for key in listed("the", "relevance", at, 3)]
+        assert pages == listed("the", "relevance")
+
+        count, reports = Search(connection, parse("ferry"), "members").reports("oldest", 0, 9)
+        assert (count, reports[0].copies) == (4, [seat_of(news_db, "ferry-2").story_id])
+        only_the_copy = Search(connection, parse("ferry source:ledger"), "members")
+        assert only_the_copy.reports("oldest", 0, 9)[0] == 1
+
+
+def test_the_columns_in_memory_follow_every_change(news_db, monkeypatch):
+    def everything(connection):
+        return keys(connection, ""), keys(connection, "the", "visitors"), facets_of(connection, "")
+
+    def check(connection):
+        monkeypatch.setattr(mirror, "_FEW", 0)
+        from_memory = everything(connection)
+        monkeypatch.setattr(mirror, "_FEW", 1000)
+        assert from_memory == everything(connection)
+
+    edited = replace(news.LONE[1], text=news.LONE[1].text + " Carla Benedetti will conduct it.")
+    for batch, private in (([edited, UNDATED], None), ([SECRET], True), (news.CUP, True)):
+        with news_db.read() as before:
+            check(before)
+            disclose(news_db, batch, private)
+            with news_db.read() as after:
+                check(after)
+            check(before)
+
+
+@given(
+    st.lists(st.tuples(st.sampled_from([-np.inf, 0, 1, 2]), st.integers(0, 3))), st.integers(0, 9)
+)
+def test_the_best_few_are_the_start_of_the_whole_order(rows, count):
+    scores, moments = np.array([r[0] for r in rows], float), np.array([r[1] for r in rows], int)
+    ids = np.arange(len(rows))
+    whole = sorted(ids, key=lambda at: (*rows[at], at), reverse=True)
+    assert best_first(scores, moments, ids, count).tolist() == whole[:count]
+
+
+@pytest.mark.parametrize(("stray", "first"), [(date(1990, 1, 1), 10), (date(2024, 3, 1), 1)])
+def test_a_far_stray_does_not_stretch_the_chart(stray, first):
+    days = {stray: 1, date(2024, 3, 10): 60, date(2024, 3, 20): 60}
+    period = main_period([Line("", 121, days)])
+    assert (period.first, period.last) == (date(2024, 3, first), date(2024, 3, 20))
