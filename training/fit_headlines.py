@@ -12,31 +12,32 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression, Ridge
 
 from tidings.labels import headline
-from tidings.labels.collection import Collection
+from tidings.labels.pool import Pool
 from tidings.model.labels import Report
 from training.corpora import LABELS_DATA, analysed_groups, read_set
 
-LONGEST = 9  # words; the editors' longer headlines are not what a timeline needs
+LONGEST = 10  # words; the editors' longer headlines are not what a timeline needs
 
 
 def fit(dossiers: list[list[Report]], references: list[str]) -> headline.Ranker:
-    collection = Collection.of(report.analysis for reports in dossiers for report in reports)
     cases = []
     for reports, reference in zip(dossiers, references, strict=True):
-        pool = headline.Pool(reports, [lead for each in reports for lead in headline.lead_of(each)])
-        if len(reference.split()) <= LONGEST and (candidates := list(pool.candidates())):
-            cases.append((pool, candidates, pool.terms.of(reference.split())))
+        pool = Pool(reports, [lead for each in reports for lead in headline.lead_of(each)])
+        if len(reference.split()) <= LONGEST:
+            cases.append((pool, pool.terms.of(reference.split())))
 
     rows, used = [], []
-    for pool, candidates, wanted in cases:
-        for term, piece in headline.pieces_by_term(pool, candidates).items():
-            rows.append(pool.word_features(term, piece, collection))
-            used.append(term in wanted)
-    words = LogisticRegression(fit_intercept=False, max_iter=500).fit(rows, used).coef_[0].tolist()
+    for pool, wanted in cases:
+        terms, features = pool.word_features(pool.lines)
+        rows.append(features)
+        used += [term in wanted for term in terms]
+    model = LogisticRegression(fit_intercept=False, max_iter=500).fit(np.vstack(rows), used)
+    words = model.coef_[0].tolist()
 
     features, overlaps = [], []
-    for pool, candidates, wanted in cases:
-        chances = headline.word_chances(pool, candidates, collection, words)
+    for pool, wanted in cases:
+        chances = headline.word_chances(pool, pool.lines, words)
+        candidates = list(headline.candidates(pool, pool.lines))
         x = np.array([headline.candidate_features(each, pool, chances) for each in candidates])
         y = np.array([f1(pool.terms.of(each.text.split()), wanted) for each in candidates])
         # Only the differences within a dossier decide anything.

@@ -17,7 +17,8 @@ from tidings.model.thesaurus import Thesaurus
 # More reports than these change the labels little, and the work stays the same for any size.
 SUMMARISED_REPORTS = 10
 SAMPLED_REPORTS = 24  # for the headline, keywords and topics
-SUMMARISED_CHARACTERS = 2500  # of each report, for a summary of 100 words
+SUMMARISED_CHARACTERS = 3000  # of each of a few reports; with more, less of each is read
+ALL_SUMMARISED_CHARACTERS = 18_000
 CHARACTERS_PER_WORD = 9  # with room for datelines, captions and a last sentence that is cut off
 
 Dossier = tuple[Sequence[Report], Citation | None]  # at least one report; the previous headline
@@ -65,7 +66,8 @@ def _describe(
     reports = in_main_language(every_report)
     sample = representatives(reports, SAMPLED_REPORTS)
     summarised = representatives(sample, SUMMARISED_REPORTS) if words else []
-    characters = max(SUMMARISED_CHARACTERS, words * CHARACTERS_PER_WORD)
+    characters = min(SUMMARISED_CHARACTERS, ALL_SUMMARISED_CHARACTERS // (len(summarised) or 1))
+    characters = max(characters, words * CHARACTERS_PER_WORD)
     sentences = {report.id: list(statements(report, characters)) for report in summarised}
 
     contenders = sample
@@ -76,7 +78,7 @@ def _describe(
         for report in contenders
         for lead in (sentences[report.id][:1] if report.id in sentences else lead_of(report))
     ]
-    chosen = headline(contenders, leads, collection, previous)
+    chosen = headline(contenders, leads, previous)
     labels = Labels(
         headline=chosen,
         names=dossier_names(sorted(every_report, key=lambda report: (report.day, report.id))),

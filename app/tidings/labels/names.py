@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from tidings.labels.usage import word_set
 from tidings.model.analysis import Name, NameType
 from tidings.model.labels import Report
 from tidings.query.words import name_key
@@ -19,7 +20,7 @@ _CREDITS = frozenset(
     ap photo, press association""".replace("\n   ", "").split(", ")
 )
 _AROUND_AN_OUTLET = re.compile(r"^(?:www|the)\b|\b(?:online|web|news|com|org|net|go|co|\w\w$)\b")
-_SMALL_WORDS = frozenset(["of", "the", "and", "for", "de", "la", "du", "des", "van", "der"])
+_SMALL_WORDS = word_set("of the and for de la du des van der")
 
 _key = lru_cache(1 << 16)(name_key)
 

@@ -3,34 +3,33 @@
 import re
 from collections.abc import Iterator
 
-from tidings.labels.clauses import Clause, Cut, word_of
+from tidings.labels.clauses import Clause, Cut
+from tidings.labels.grammar import EVENTS, word_of
 from tidings.labels.terms import Terms
 from tidings.labels.usage import ADJECTIVE, NOUN, PROPER_NOUN
 
-SHORTEST, LONGEST = 2, 10  # words, as in the paper
+LONGEST = 10  # words, as in the paper
 
 _PLAIN_WORD = re.compile(r"[^\W_][\w'’.-]*(?<![a-z]{3}\.)")
 _PIECE = re.compile(r"\S+")
 _LINKS = frozenset(("of", "in", "on", "at", "over"))
-# A phrase must name what happened, not who did it, and only a list can tell the two apart.
-_EVENTS = frozenset(
-    ["accident", "affair", "agreement", "assassination", "attack", "attacks", "avalanche", "bailout", "ban", "battle", "blast", "blaze", "bombing", "bombings", "campaign", "ceasefire", "championship", "clashes", "collapse", "conference", "conflict", "controversy", "coup", "crackdown", "crash", "crisis", "deal", "death", "debate", "derailment", "disaster", "dispute", "drought", "earthquake", "election", "elections", "epidemic", "eruption", "explosion", "famine", "festival", "final", "flooding", "floods", "funeral", "hearing", "impeachment", "inauguration", "inquiry", "invasion", "investigation", "killing", "landslide", "launch", "lawsuit", "massacre", "meeting", "merger", "murder", "negotiations", "nomination", "offensive", "outage", "outbreak", "pandemic", "probe", "protest", "protests", "quake", "raid", "recall", "referendum", "resignation", "riots", "row", "ruling", "scandal", "shooting", "shutdown", "siege", "speech", "spill", "stabbing", "standoff", "strike", "summit", "takeover", "talks", "trial", "tsunami", "unrest", "verdict", "visit", "vote", "war", "wildfire", "wildfires"]
-)
 
 
-def phrases_around(trigger: int, text: str, start: int, end: int, terms: Terms) -> Iterator[Clause]:
+def phrases_around(
+    trigger: int, text: str, start: int, end: int, terms: Terms, shortest: int
+) -> Iterator[Clause]:
     """Each phrase of the span that has the trigger and is headed by a word for an event."""
-    if terms.language != "en" or _EVENTS.isdisjoint(text[start:end].lower().split()):
+    if EVENTS.isdisjoint(text[start:end].lower().split()):
         return
     pieces = list(_PIECE.finditer(text, start, end))
     words = [word_of(piece[0]) for piece in pieces]
     is_nominal = [
-        (word.kind in (NOUN, PROPER_NOUN, ADJECTIVE) or word.lower in _EVENTS)
+        (word.kind in (NOUN, PROPER_NOUN, ADJECTIVE) or word.lower in EVENTS)
         and bool(_PLAIN_WORD.fullmatch(piece[0]))
         for word, piece in zip(words, pieces, strict=True)
     ] + [False]
     for head, word in enumerate(words):
-        if word.lower not in _EVENTS or not is_nominal[head] or is_nominal[head + 1]:
+        if word.lower not in EVENTS or not is_nominal[head] or is_nominal[head + 1]:
             continue
         first = last = head
         while first and is_nominal[first - 1]:
@@ -40,7 +39,7 @@ def phrases_around(trigger: int, text: str, start: int, end: int, terms: Terms) 
         span = pieces[first].start(), pieces[last].end()
         phrase = text[slice(*span)]
         if (
-            SHORTEST <= last - first + 1 <= LONGEST
+            shortest <= last - first + 1 <= LONGEST
             and phrase[0].isupper()
             and words[last].kind != ADJECTIVE
             and trigger in terms.content(phrase)

@@ -6,7 +6,7 @@ from itertools import chain
 
 from tidings.labels.prose import Sentence, statements
 from tidings.labels.representatives import by_day, in_main_language, representatives
-from tidings.labels.terms import terms_in
+from tidings.labels.terms import opening_terms, terms_in
 from tidings.labels.titles import bare_title
 from tidings.model.labels import ChronologyEntry, Citation, Report
 
@@ -15,6 +15,7 @@ REPORTS_PER_SENTENCE = 3
 # Less than this is the same news in other words.
 NEW_SHARE = 0.25
 NEW_TERMS = 3
+KNOWN_TERMS = 60  # of each report; deep in a long story, nearly every word occurs
 SENTENCES_PER_DAY = 2
 BUSY_DAY = 3  # reports; a quieter day gets one sentence
 
@@ -23,7 +24,7 @@ def what_is_new(read: Sequence[Report], unread: Sequence[Report], most: int = 4)
     """Up to `most` sentences of the unread reports, oldest first; none if they only repeat."""
     if not unread:
         return []
-    known = set(chain.from_iterable(map(_terms_of, read)))
+    known = set(chain.from_iterable(map(opening_terms, read)))
     return _additions(in_main_language(unread), known, most)
 
 
@@ -38,15 +39,8 @@ def chronology(reports: Sequence[Report]) -> list[ChronologyEntry]:
         if sentences := _additions(of_day, known, most):
             entries.append(ChronologyEntry(day, sentences))
         for report in representatives(of_day, REPORTS_PER_SENTENCE):
-            known.update(_terms_of(report)[:KNOWN_TERMS])
+            known.update(opening_terms(report, KNOWN_TERMS))
     return entries if len(entries) > 1 else []
-
-
-KNOWN_TERMS = 60  # of each earlier report: deep in a long story, nearly every word occurs
-
-
-def _terms_of(report: Report) -> memoryview:
-    return memoryview(report.analysis.profile.terms).cast("I")
 
 
 def _additions(reports: Sequence[Report], known: set[int], most: int) -> list[Citation]:
@@ -58,7 +52,7 @@ def _additions(reports: Sequence[Report], known: set[int], most: int) -> list[Ci
         for report in reports
         for sentence in list(statements(report, OPENING)) or _title_as_sentence(report)
     ]
-    support = Counter(chain.from_iterable(_terms_of(report)[:KNOWN_TERMS] for report in reports))
+    support = Counter(chain.from_iterable(opening_terms(report, KNOWN_TERMS) for report in reports))
 
     def merit(offer: tuple[Sentence, set[int]]) -> float:
         sentence, said = offer

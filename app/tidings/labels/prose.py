@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
-from tidings.labels.usage import VERB, english_usage, english_verbs
+from tidings.labels.usage import PREPOSITIONS, VERB, english_usage, english_verbs, word_set
 from tidings.model.labels import Citation, Report
 from tidings.text.sentences import sentence_spans
 from tidings.text.wordlists import calendar_words, stop_words
@@ -32,7 +32,7 @@ _POINTING_BACK = {
     "en": """he she it they his her its their him them this these that those such both neither
         we i our my you your there here but and or yet so however meanwhile also still instead then
         nevertheless nonetheless moreover furthermore additionally besides similarly otherwise
-        thus therefore indeed another others later afterwards plus because which""",
+        thus therefore indeed another others later afterwards plus because which except sure once""",
     "fr": """il elle ils elles ce cet cette ces cela ceci celui celle ceux celles c son sa ses leur
         leurs nous je j vous mais et cependant toutefois pourtant néanmoins puis ensuite ainsi""",
     "nl": """hij zij ze zijn haar hun dit dat deze die we wij ik je u maar en ook toch daarom
@@ -43,13 +43,16 @@ _POINTING_BACK = {
         además también""",
 }
 _OPENERS = {language: frozenset(words.split()) for language, words in _POINTING_BACK.items()}
-_PRONOUNS = frozenset(["he", "she", "they", "his", "her", "their", "him", "them"])
-_PERSONAL = frozenset(["i", "we", "our", "you", "your", "i'm", "i’m", "we're", "we’re", "you're", "you’re", "my"])
+_PRONOUNS = word_set("he she they his her their him them")
+_PERSONAL = word_set("i we our you your i'm i’m we're we’re you're you’re my")
 _FIRST_WORD = re.compile(r"\w+")
 
 # The pattern is tried only on a sentence with one of these words, or with an odd character.
-_SUSPECT = frozenset(
-    ["photo", "photo:", "photos", "photograph", "image", "image:", "images", "caption", "pictured", "left,", "right,", "center,", "click", "subscribe", "sign", "newsletter", "contributed", "reporting", "copyright", "rights", "cookies", "javascript", "browser", "read", "watch", "follow", "advertisement", "playback", "crawl", "crawls", "highlights", "updated", "published", "posted", "file", "foto", "foto:", "lees", "abonneer", "lire", "abonnez-vous"]
+_SUSPECT = word_set(
+    """photo photo: photos photograph image image: images caption pictured left, right, center,
+    click subscribe sign newsletter contributed reporting copyright rights cookies javascript
+    browser read watch follow advertisement playback crawl crawls highlights updated published
+    posted file foto foto: lees abonneer lire abonnez-vous"""
 )
 _ODD_CHARACTER = re.compile(r"[|©@<>{}/(\t]")
 _BOILERPLATE = re.compile(
@@ -59,7 +62,7 @@ _BOILERPLATE = re.compile(
     |,\s(?:left|right|center),|\bclick\s(?:here|on|to)|^subscribe|^sign\sup|\bour\snewsletter
     |contributed\s(?:to\sthis|report)|reporting\sby|^copyright|rights\sreserved|\buses?\scookies
     |enable\sjavascript|your\sbrowser|^(?:read|watch|follow|lees|lire|abonne)\b|^advertisement
-    |media\splayback|\bcrawls?\s(?:data|are)|^story\shighlights|^(?:updated|published|posted|file)\b""",
+    |media\splayback|\bcrawls?\s(?:data|are|of)|^story\shighlights|^(?:updated|published|posted|file)\b""",
     re.VERBOSE,
 )
 
@@ -109,7 +112,12 @@ def opening_spans(text: str, characters: int) -> Iterator[tuple[int, int]]:
 
 def quotes_are_paired(text: str) -> bool:
     quotes = text.count('"') + text.count("“") + text.count("”") + text.count("„")
+    quotes += text.count("``") + text.count("''")  # as older wires type them
     return not quotes % 2 and text.count("(") == text.count(")") and ("«" in text) == ("»" in text)
+
+
+def has_quotation(text: str) -> bool:
+    return '"' in text or "“" in text or "«" in text or "``" in text
 
 
 def _is_whole(text: str) -> bool:
@@ -134,7 +142,9 @@ def _stands_alone(text: str, language: str) -> bool:
         return False
     if language != "en":
         return True
-    if not _PERSONAL.isdisjoint(words) and not any(quote in text for quote in '"“'):
+    if words[0].endswith("ed") and words[1] in PREPOSITIONS and "," not in text:
+        return False  # "Charged with fraud."
+    if not _PERSONAL.isdisjoint(words) and not has_quotation(text):
         return False
     if not _PRONOUNS.isdisjoint(words[:PRONOUN_REACH]) and _lacks_referent(text.split()):
         return False

@@ -1,4 +1,4 @@
-"""How likely a sentence is to belong in a summary: Naive Bayes over binned features (Novalist 5.1)."""
+"""A sentence's salience: Naive Bayes over binned features (Novalist 5.1)."""
 
 from bisect import bisect
 from collections import Counter
@@ -10,9 +10,11 @@ from typing import NamedTuple
 
 import msgspec
 
-from tidings.labels.prose import Sentence
+from tidings.labels.prose import Sentence, has_quotation
 from tidings.labels.terms import terms_in
 from tidings.labels.usage import shipped_data
+
+TEMPERED = 0.7  # the features overlap, which Naive Bayes counts as independent evidence
 
 Pair = tuple[int, int]  # of adjacent terms
 
@@ -30,24 +32,19 @@ class Content(NamedTuple):
 
     sentence: Sentence
     terms: set[int]  # stop words left out
-    pairs: set[Pair]  # but for pairs of two stop words
+    pairs: set[Pair]
 
 
 def contents(sentences: Sequence[Sentence], language: str) -> list[Content]:
-    terms_of = terms_in(language).of
+    terms = [terms_in(language).of(sentence.pieces) for sentence in sentences]
     return [
-        Content(
-            sentence,
-            {term for term in terms if term > 0},
-            {pair for pair in pairwise(terms) if pair[0] > 0 or pair[1] > 0},
-        )
-        for sentence in sentences
-        for terms in [terms_of(sentence.pieces)]
+        Content(sentence, {term for term in each if term > 0}, set(pairwise(each)))
+        for sentence, each in zip(sentences, terms, strict=True)
     ]
 
 
 def features(reports: Sequence[Sequence[Content]]) -> list[tuple[float, ...]]:
-    """For the sentences of each report in turn. Shares are relative, so any size of dossier fits."""
+    """For the sentences of each report in turn; relative, so that any size of dossier fits."""
     in_reports = Counter(
         chain.from_iterable(set().union(*[each.terms for each in report]) for report in reports)
     )
@@ -69,7 +66,7 @@ def features(reports: Sequence[Sequence[Content]]) -> list[tuple[float, ...]]:
             language_model,
             shared,
             lead,
-            any(piece[0] in '"“«' for piece in each.sentence.pieces),  # the cue of a quotation
+            has_quotation(" ".join(each.sentence.pieces)),
         )
         for each, language_model, shared, lead in zip(
             flat, relative(in_sentences), relative(in_reports), relative(in_leads), strict=True
@@ -85,9 +82,6 @@ def salience(reports: Sequence[Sequence[Content]]) -> list[float]:
         for row in features(reports)
     )
     return [1 / (1 + exp(-model.prior - TEMPERED * each)) for each in log_odds]
-
-
-TEMPERED = 0.5  # the features overlap, which Naive Bayes counts as independent evidence
 
 
 @cache

@@ -14,10 +14,10 @@ from tidings.labels.salience import Content, contents, salience
 from tidings.labels.titles import bare_title
 from tidings.model.labels import Citation, Report
 
-AGREEMENT = 1.5  # the exponent by which two reports' votes are worth more than twice one's
-WORD_WEIGHT = 0.5  # of a single word, against a pair
-LENGTH_COST = 0.8  # the exponent of length when the next sentence is chosen; 1 favours scraps
-REPEATS = 0.7  # a sentence with this share of its words in one chosen sentence says it again
+AGREEMENT = 1.2  # the exponent by which two reports' votes are worth more than twice one's
+WORD_WEIGHT = 0.4  # of a single word, against a pair
+LENGTH_COST = 0.7  # the exponent of length when the next sentence is chosen; 1 favours scraps
+REPEATS = 0.65  # a sentence with this share of its words in one chosen sentence says it again
 SHORTLIST = 30
 OPENINGS = 4  # first sentences tried
 
@@ -27,16 +27,15 @@ def summary(reports: Sequence[Sequence[Sentence]], words: int) -> list[Citation]
     language = reports[0][0].report.analysis.language
     by_report = [contents(sentences, language) for sentences in reports]
     flat = list(chain.from_iterable(by_report))
-    saliences = salience(by_report)
-    weights = _votes(flat, saliences)
-    offers = [_Offer(*each, weights) for each in zip(flat, saliences, strict=True)]
+    weights = _votes(flat, salience(by_report))
+    offers = [_Offer(content, weights) for content in flat]
     offers.sort(key=lambda offer: -offer.worth)
     fitting = [offer for offer in offers if offer.length <= words][:SHORTLIST] or offers[:1]
     # Only a story's own opening introduces the event to a reader who knows nothing yet.
-    openings = [offer for offer in fitting if offer.content.sentence.position == 0] or fitting
+    openings = [offer for offer in fitting if offer.sentence.position == 0] or fitting
     attempts = (_complete(first, fitting, weights, words) for first in openings[:OPENINGS])
-    _, (first, *rest) = max(attempts, key=lambda attempt: attempt[0])
-    return [each.cited() for each in _in_reading_order(first, rest)]
+    _, chosen = max(attempts, key=lambda attempt: attempt[0])
+    return [each.cited() for each in _in_reading_order(chosen)]
 
 
 def lone_summary(sentences: Sequence[Sentence], words: int) -> list[Citation]:
@@ -64,10 +63,10 @@ def summary_without_prose(report: Report, words: int) -> list[Citation]:
 
 
 class _Offer:
-    __slots__ = ("concepts", "content", "gain", "length", "worth")
+    __slots__ = ("concepts", "gain", "length", "sentence", "terms", "worth")
 
-    def __init__(self, content: Content, salience: float, weights: dict[Hashable, float]) -> None:
-        self.content = content
+    def __init__(self, content: Content, weights: dict[Hashable, float]) -> None:
+        self.sentence, self.terms = content.sentence, content.terms
         self.length = content.sentence.length
         self.concepts: set[Hashable] = {*content.terms, *content.pairs}
         self.gain = sum(map(weights.__getitem__, self.concepts))
@@ -89,13 +88,13 @@ def _votes(flat: list[Content], saliences: list[float]) -> dict[Hashable, float]
 
 def _complete(
     first: _Offer, offers: list[_Offer], weights: dict[Hashable, float], words: int
-) -> tuple[float, list[Sentence]]:
+) -> tuple[float, list[_Offer]]:
     """Greedy budgeted coverage from one first sentence: the votes covered, and the sentences."""
     gains = {offer: offer.gain for offer in offers}
     covered: set[Hashable] = set()
     chosen, total, best = [], 0.0, first
     while True:
-        chosen.append(best.content.sentence)
+        chosen.append(best)
         total += gains.pop(best)
         words -= best.length
         fresh = best.concepts - covered
@@ -103,20 +102,20 @@ def _complete(
         gains = {
             offer: gain - sum(map(weights.__getitem__, offer.concepts & fresh))
             for offer, gain in gains.items()
-            if offer.length <= words and not repeats(offer.content.terms, best.content.terms)
+            if offer.length <= words and not _repeats(offer.terms, best.terms)
         }
         if not gains:
             return total, chosen
         best = max(gains, key=lambda offer: gains[offer] / offer.length**LENGTH_COST)
 
 
-def repeats(terms: set[int], other: set[int]) -> bool:
+def _repeats(terms: set[int], other: set[int]) -> bool:
     return len(terms & other) >= REPEATS * min(len(terms), len(other))
 
 
-def _in_reading_order(first: Sentence, rest: list[Sentence]) -> list[Sentence]:
-    """Day by day; within a day the opening, then the others as deep as they lay in their story."""
-    return sorted(
-        [first, *rest],
-        key=lambda each: (each.report.day, each is not first, each.position, each.report.id),
-    )
+def _in_reading_order(chosen: list[_Offer]) -> list[Sentence]:
+    """An opening first; then day by day, and within a day as deep as they lay in their story."""
+    chosen.sort(key=lambda each: (each.sentence.report.day, each.sentence.position, -each.worth))
+    sentences = [offer.sentence for offer in chosen]
+    opening = min(sentences, key=lambda sentence: sentence.position > 0)
+    return [opening, *(sentence for sentence in sentences if sentence is not opening)]

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from functools import cache
 from itertools import chain
-from zlib import crc32
 
-from tidings.query.words import fold, split_words, stem
+from tidings.model.labels import Report
+from tidings.query.words import fold, split_words, stem, term_hash
 from tidings.text.wordlists import stop_words
 
 MOST_PIECES = 200_000  # about 40 MB; then the memory starts anew
@@ -31,11 +31,16 @@ class Terms(dict[str, tuple[int, ...]]):
             self.clear()
         terms = []
         for word in split_words(piece):
-            term = crc32(f"{self.language} {stem(word, self.language)}".encode()) or 1
+            term = term_hash(stem(word, self.language), self.language)
             is_stop_word = word in self._stop_words and not piece.startswith(_NO_STOP_WORDS)
             terms.append(-term if is_stop_word else term)
         found = self[piece] = tuple(terms)
         return found
+
+
+def opening_terms(report: Report, count: int | None = None) -> memoryview:
+    """The first `count` distinct terms of the title and text, or all of them."""
+    return memoryview(report.analysis.profile.terms).cast("I")[:count]
 
 
 @cache

@@ -11,7 +11,7 @@ _PREFIX = re.compile(
         (?:(?:watch|listen)\s+live|live(?:\s?(?:updates?|blog|stream|coverage))?|breaking(?:\s+news)?
           |watch|listen|read|video|audio|photos?|in\s+(?:pictures|photos)|exclusive|just\s+in|urgent
           |update[ds]?(?:\s+\d+)?|the\s+latest|latest|developing|opinion|op-ed|editorial|column
-          |commentary|analysis|explainer|explained|factbox|timeline|interview|news|alert|flash
+          |infographic|commentary|analysis|explainer|explained|factbox|timeline|interview|news|alert|flash
           |(?:en\s+)?direct|vidéo|eilmeldung|liveticker|(?:en\s+)?(?:directo|vivo)|última\s+hora
         )\s*(?::|\||!|[–—-]\s)
       | (?-i:(?:UPDATE|WRAPUP|RPT|REFILE|CORRECTED|EXCLUSIVE|ANALYSIS|FACTBOX|BRIEF)(?:\s\d+)?-)

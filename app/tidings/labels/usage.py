@@ -17,8 +17,13 @@ FUNCTION_WORD = "F"
 PROPER_NOUN = "P"
 NOUN = "N"
 
-PREPOSITIONS = frozenset(
-    ["in", "at", "on", "over", "for", "with", "from", "near", "by", "during", "against", "across", "into", "about", "under"]
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+PREPOSITIONS = word_set(
+    """in at on over for with from near by during against across into about under"""
 )
 
 

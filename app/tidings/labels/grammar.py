@@ -1,0 +1,82 @@
+"""The part that each word plays in an English title or sentence, from its usage and neighbours."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from tidings.labels.usage import (
+    ADJECTIVE,
+    EITHER,
+    NOUN,
+    PREPOSITIONS,
+    VERB,
+    english_usage,
+    word_set,
+)
+
+# Nouns for what happened, as against who did it: only a list can tell the two apart.
+EVENTS = word_set(
+    """accident affair agreement assassination attack attacks avalanche bailout ban battle blast
+    blaze bombing bombings campaign ceasefire championship clashes collapse conference conflict
+    controversy coup crackdown crash crisis deal death debate derailment disaster dispute drought
+    earthquake election elections epidemic eruption explosion famine festival final flooding
+    floods funeral hearing impeachment inauguration inquiry invasion investigation killing
+    landslide launch lawsuit massacre meeting merger murder negotiations nomination offensive
+    outage outbreak pandemic probe protest protests quake raid recall referendum resignation riots
+    row ruling scandal shooting shutdown siege speech spill stabbing standoff strike summit
+    takeover talks trial tsunami unrest verdict visit vote war wildfire wildfires"""
+)
+
+_BEFORE_NOUNS = word_set("a an the his her its their this these no of") | PREPOSITIONS
+_AUXILIARIES = word_set("is are was were has have had will would can could should be been")
+_EDGES = "\"'“”‘’«»()[],.;:!?"
+
+
+class Word(NamedTuple):
+    lower: str
+    kind: str
+    has_comma: bool
+
+
+@lru_cache(1 << 17)
+def word_of(piece: str) -> Word:
+    lower = piece.strip(_EDGES).lower().replace("’", "'")
+    if lower.endswith("'s"):
+        kind = ADJECTIVE
+    elif lower.endswith("n't") or lower in _AUXILIARIES:
+        kind = VERB
+    elif "-" in lower:
+        kind = NOUN if lower[-1].isdigit() or piece[0].isupper() else ADJECTIVE
+    elif piece.startswith("May"):
+        kind = NOUN
+    else:
+        kind = english_usage().classes.get(lower, NOUN)
+    return Word(lower, kind, piece[-1] == ",")
+
+
+def verbs_among(words: list[Word]) -> list[int]:
+    """The places of the words that are used as verbs. The first word is taken for a subject."""
+    places: list[int] = []
+    for at, word in enumerate(words):
+        if (word.kind == VERB or word.kind == EITHER) and at and _is_verb(words, at, bool(places)):
+            places.append(at)
+    return places
+
+
+def _is_verb(words: list[Word], at: int, after_verb: bool) -> bool:
+    word, before = words[at], words[at - 1]
+    if word.lower in _AUXILIARIES:
+        return True
+    if before.lower in _BEFORE_NOUNS:
+        return False
+    if word.kind == VERB or before.lower == "to" or before.lower in _AUXILIARIES:
+        return True
+    if before.kind in (ADJECTIVE, VERB):
+        return False
+    if at + 1 < len(words):
+        following = words[at + 1]
+        if following.kind == VERB or following.lower == "of":
+            return False
+        if after_verb and following.lower in PREPOSITIONS:
+            return False
+    is_plural = before.lower.endswith("s") or before.lower in ("police", "people")
+    return word.lower.endswith(("s", "ed")) or (is_plural and not after_verb)
