@@ -12,8 +12,8 @@ from tidings.query.words import find_words, fold, is_unspaced, split_words, stem
 
 Span = tuple[int, int]
 
-_LENGTH = 240  # characters: two lines
-_STEP = 190  # within a long sentence a passage starts about this often
+_LENGTH = 225  # characters: two lines
+_STEP = 170  # within a long sentence a passage starts about this often
 _RUN_UP = 100
 _LONG_WORD = 30
 _MOST_TRIED = 12  # promising passages that are read word by word

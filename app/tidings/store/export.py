@@ -1,13 +1,14 @@
-"""Stories and dossiers as the rows that exports and the API give."""
+"""Stories, dossiers and bursts as the rows that exports and the API give."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any
 
 from sqlalchemy import Connection, select
 
 from tidings.model.analysis import Name, NameType
+from tidings.model.bursts import Burst
 from tidings.model.story import Medium
 from tidings.model.story_extras import Extras
 from tidings.store.audience import Audience, visible
@@ -70,6 +71,24 @@ class DossierRow:
     topics: list[list[str]]
     summary: list[SentenceRow]
     storyline: int | None
+
+
+@dataclass(slots=True)
+class BurstRow:
+    id: int
+    start: date
+    end: date
+    score: float
+    features: list[str]
+    dossiers: list[int]
+    headline: str
+    stories: int
+
+    @classmethod
+    def of(cls, burst: Burst) -> "BurstRow":
+        ids = [dossier.id for dossier in burst.dossiers]
+        span = burst.id, burst.start, burst.end
+        return cls(*span, burst.score, burst.features, ids, burst.headline, burst.stories)
 
 
 def story_rows(connection: Connection, ids: Sequence[int], audience: Audience) -> list[StoryRow]:

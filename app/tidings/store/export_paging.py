@@ -7,12 +7,14 @@ from sqlalchemy import Column, Connection, select
 
 from tidings.model.errors import NotFoundError
 from tidings.query.tree import Query, Within, all_of
-from tidings.store.audience import Audience
+from tidings.store.audience import Audience, visible
+from tidings.store.bursts import all_bursts
 from tidings.store.database import Database
-from tidings.store.export import DossierRow, StoryRow, dossier_rows, story_rows
+from tidings.store.export import BurstRow, DossierRow, StoryRow, dossier_rows, story_rows
 from tidings.store.export_formats import ExportFormat, encode
 from tidings.store.search.arrays import fetch_ids
 from tidings.store.search.conditions import matching
+from tidings.store.tables.bursts import burst_stories
 from tidings.store.tables.derived import placements
 
 Exported = Literal["stories", "dossiers", "bursts"]
@@ -28,6 +30,8 @@ def export_rows(
     if rows == "stories":
         stories = _pages(db, query, audience, placements.c.story_id, story_rows)
         return encode(stories, StoryRow, form)
+    if rows == "bursts":
+        return encode([_bursts(db, query, audience)], BurstRow, form)
     dossiers = _pages(db, query, audience, placements.c.dossier_id, dossier_rows)
     return encode(dossiers, DossierRow, form)
 
@@ -41,6 +45,18 @@ def within_dossier(db: Database, query: Query, dossier_id: int | None, audience:
         if connection.scalar(members.limit(1)) is None:
             raise NotFoundError("There is no such dossier.")
     return all_of(query, within)
+
+
+def _bursts(db: Database, query: Query, audience: Audience) -> list[BurstRow]:
+    """There are few enough to read at once."""
+    with db.read() as connection:
+        linked = (
+            select(burst_stories.c.burst_id)
+            .join(placements, placements.c.story_id == burst_stories.c.story_id)
+            .where(matching(connection, query, audience), visible(burst_stories, audience))
+        )
+        wanted = set(connection.scalars(linked.distinct()))
+        return [BurstRow.of(each) for each in all_bursts(connection, audience) if each.id in wanted]
 
 
 def _pages(

@@ -149,6 +149,7 @@ def test_the_columns_in_memory_follow_every_change(news_db, monkeypatch):
         monkeypatch.setattr(mirror, "_FEW", 1000)
         assert from_memory == everything(connection)
 
+    mirror.load_mirrors(news_db)
     edited = replace(news.LONE[1], text=news.LONE[1].text + " Carla Benedetti will conduct it.")
     for batch, private in (([edited, UNDATED], None), ([SECRET], True), (news.CUP, True)):
         with news_db.read() as before:

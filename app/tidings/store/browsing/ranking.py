@@ -14,9 +14,8 @@ from tidings.store.audience import Audience, visible
 from tidings.store.bulk import among
 from tidings.store.cards import Card, load_mixed_cards
 from tidings.store.search.arrays import Ints, fetch_columns
-from tidings.store.search.hits import UNDATED, Hits, find
+from tidings.store.search.hits import UNDATED, Hits, find, originals
 from tidings.store.search.ranking import best_first
-from tidings.store.search.results import _originals as originals
 from tidings.store.tables.base import Group
 from tidings.store.tables.derived import dossier_cards, dossiers
 

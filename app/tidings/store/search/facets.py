@@ -11,7 +11,7 @@ from tidings.query.tree import Field
 from tidings.query.writing import filter_text
 from tidings.store.audience import Audience, visible
 from tidings.store.bulk import among
-from tidings.store.search.arrays import commonest, tally, text_of
+from tidings.store.search.arrays import Ints, commonest, tally, text_of
 from tidings.store.search.hits import Hits
 from tidings.store.search.mirror import Mirror
 from tidings.store.tables.derived import dossier_topics, mentions, names
@@ -58,6 +58,11 @@ def count_facets(connection: Connection, hits: Hits, audience: Audience) -> Face
     }
 
 
+def topics_of(connection: Connection, audience: Audience, dossier_ids: Ints) -> list[Ints]:
+    """Two columns: a dossier, and the code of one of its topics."""
+    return _topics[audience].rows_of(connection, dossier_ids)
+
+
 def _sources(connection: Connection, hits: Hits) -> dict[str, int]:
     counts = commonest(*tally(hits.sources), VALUES_SHOWN)
     named = select(sources.c["id", "name"]).where(among(connection, sources.c.id, counts))
@@ -76,7 +81,7 @@ def _names(connection: Connection, hits: Hits) -> dict[Field, dict[str, int]]:
 
 def _topic_counts(connection: Connection, hits: Hits, audience: Audience) -> dict[str, int]:
     dossier_ids, sizes = hits.per_dossier
-    owners, topics = _topics[audience].rows_of(connection, dossier_ids)
+    owners, topics = topics_of(connection, audience, dossier_ids)
     size_of = np.zeros(dossier_ids.max(initial=0) + 1, np.int64)
     size_of[dossier_ids] = sizes
     codes, counts = tally(np.repeat(topics, size_of[owners]))

@@ -69,6 +69,9 @@ def find(connection: Connection, query: Query, audience: Audience) -> Hits:
     periods = [part for part in parts if isinstance(part, Days)]
     rest = all_of(*(part for part in parts if not isinstance(part, Words | Near | Days)))
 
+    if periods and not text and not _placements.is_loaded(connection):
+        rest = query
+
     ids = fetch_ids(connection, having_text(connection, text)) if text else None
     if rest:
         filtered = select(placements.c.story_id).where(matching(connection, rest, audience))
@@ -86,3 +89,13 @@ def find(connection: Connection, query: Query, audience: Audience) -> Hits:
         first, last = period.ordinals
         chosen &= (first <= hits.days) & (hits.days <= last)
     return hits.where(chosen)
+
+
+def originals(hits: Hits) -> Ints:
+    """For each hit, the hit that it is a copy of, or else itself."""
+    above = np.zeros(max(hits.ids.max(initial=0), hits.copy_of.max(initial=0)) + 1, np.int64)
+    above[hits.ids] = hits.ids
+    first = np.where(above[hits.copy_of] > 0, hits.copy_of, hits.ids)
+    above[hits.ids] = first
+    # A copy of a copy stays in view, since its own original is folded away.
+    return np.where(above[first] == first, first, hits.ids)

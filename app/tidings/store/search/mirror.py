@@ -11,12 +11,24 @@ from sqlalchemy import Connection, Engine, Select, select
 
 from tidings.store import counters
 from tidings.store.bulk import among
+from tidings.store.database import Database
 from tidings.store.search.arrays import Ints, fetch_columns, fetch_ids
 from tidings.store.tables.derived import placements
 from tidings.store.tables.search import revision_changes
 
 _REVISIONS_KEPT = 500  # a night of polling feeds
 _FEW = 2500  # ids that the database looks up as fast as a pass over the copy would
+_MANY = 25_000  # ids that it looks up sooner than a large table is copied
+
+
+_mirrors: list["Mirror"] = []
+
+
+def load_mirrors(db: Database) -> None:
+    """For a server to call in the background, so that no search has to wait for them."""
+    for mirror in _mirrors:
+        with db.read() as connection:
+            mirror.everything(connection)
 
 
 def take_revision(connection: Connection, dossier_ids: Collection[int]) -> None:
@@ -47,10 +59,14 @@ class Mirror:
         self._key = query.selected_columns[0]
         self._copies: WeakKeyDictionary[Engine, _Copy] = WeakKeyDictionary()
         self._lock = Lock()
+        _mirrors.append(self)
+
+    def is_loaded(self, connection: Connection) -> bool:
+        return connection.engine in self._copies
 
     def rows_of(self, connection: Connection, ids: Ints) -> list[Ints]:
         """The rows with these keys, in no particular order."""
-        if len(ids) <= _FEW:
+        if len(ids) <= (_FEW if self.is_loaded(connection) else _MANY):
             return self._fetch(connection, ids)
         columns = self.everything(connection)
         chosen = np.flatnonzero(np.isin(columns[0], ids, kind="table"))

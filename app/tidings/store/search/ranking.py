@@ -1,6 +1,8 @@
 """The order of hits, as stories and as dossiers."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -8,7 +10,7 @@ from numpy.typing import NDArray
 from sqlalchemy import Connection
 
 from tidings.query.snippets import sought_words
-from tidings.query.tree import Query, Words
+from tidings.query.tree import Near, Query, Words, conjuncts
 from tidings.store.generation import LIVE
 from tidings.store.search.arrays import Ints, fetch_ids
 from tidings.store.search.conditions import having_text
@@ -21,7 +23,9 @@ Scores = NDArray[np.float64]
 _MOST_WORDS = 8  # of a longer query, the longest words are weighed
 _MOST_SCORED = 2000  # stories whose text is weighed: those with the words in the title come first
 _SAYS_NOTHING = 20_000  # with more hits than this, how often a text has the words is noise
-_TITLE_SHARE = 0.4
+# What makes a story relevant: the words in its title, close together, and often in its text.
+_TITLE_WEIGHT, _CLOSE_WEIGHT, _TEXT_WEIGHT = 0.4, 0.3, 0.6
+_CLOSE = 2  # words between
 _FLOOR = 0.05  # so that dossiers of equally weak hits rank by how many they have
 _SHARPNESS = 4  # a dossier about the words beats a larger one that mentions them in passing
 
@@ -35,13 +39,17 @@ def story_scores(connection: Connection, query: Query, hits: Hits, sort: Sort) -
     scores = np.full(len(hits), _FLOOR)
     if not words or not len(hits):
         return scores
-    scores += _TITLE_SHARE * _share_in_title(connection, words, hits)
+    in_title = [replace(each, title_only=True) for each in words]
+    scores += _TITLE_WEIGHT * _share_matched(connection, in_title, hits) ** 2
     if len(hits) <= _SAYS_NOTHING:
+        typed = [part for part in conjuncts(query) if isinstance(part, Words)]
+        neighbours = [Near(*pair, _CLOSE) for pair in pairwise(typed[:_MOST_WORDS])]
+        scores += _CLOSE_WEIGHT * _share_matched(connection, neighbours, hits)
         chosen = best_first(scores, hits.published, hits.ids, _MOST_SCORED)
         ids = hits.ids[chosen].tolist()
         found = engine(connection).scores(connection, index_name(LIVE), words, ids)
         weights = np.array([found.get(story_id, 0.0) for story_id in ids])
-        scores[chosen] += (1 - _TITLE_SHARE) * weights / (weights.max() or 1)
+        scores[chosen] += _TEXT_WEIGHT * weights / (weights.max() or 1)
     return scores
 
 
@@ -68,9 +76,9 @@ def best_first(scores: Scores, moments: Ints, ids: Ints, count: int) -> Ints:
     return places[np.lexsort((-ids[places], -moments[places], -scores[places]))][:count]
 
 
-def _share_in_title(connection: Connection, words: list[Words], hits: Hits) -> Scores:
+def _share_matched(connection: Connection, leaves: Sequence[Words | Near], hits: Hits) -> Scores:
     found = np.zeros(len(hits))
-    for each in words:
-        titled = fetch_ids(connection, having_text(connection, [replace(each, title_only=True)]))
-        found += np.isin(hits.ids, titled, kind="table")
-    return found / len(words)
+    for leaf in leaves:
+        matched = fetch_ids(connection, having_text(connection, [leaf]))
+        found += np.isin(hits.ids, matched, kind="table")
+    return found / max(len(leaves), 1)

@@ -15,8 +15,7 @@ from tidings.query.tree import Query
 from tidings.store.audience import Audience
 from tidings.store.bulk import among
 from tidings.store.cards import Card, load_cards
-from tidings.store.search.arrays import Ints
-from tidings.store.search.hits import Hits, find
+from tidings.store.search.hits import find, originals
 from tidings.store.search.ranking import Scores, Sort, best_first, dossier_scores, story_scores
 from tidings.store.tables.derived import placements
 from tidings.store.tables.received import is_current_version, sources, stories, versions
@@ -74,13 +73,13 @@ class Search:
     def reports(self, sort: Sort, offset: int, limit: int) -> tuple[int, list[StoryHit]]:
         """Stories with their matching copies folded into them, and how many that leaves in all."""
         hits = self.hits
-        originals = _originals(hits)
-        own = np.flatnonzero(originals == hits.ids)
+        origins = originals(hits)
+        own = np.flatnonzero(origins == hits.ids)
         scores = self._scores(sort)[own]
         places = own[best_first(scores, hits.published[own], hits.ids[own], offset + limit)]
         page = self._load(hits.ids[places[offset:]].tolist())
-        folded = originals != hits.ids
-        copies, of = hits.ids[folded], originals[folded]
+        folded = origins != hits.ids
+        copies, of = hits.ids[folded], origins[folded]
         for story in page:
             story.copies = sorted(copies[of == story.id].tolist())
         return len(own), page
@@ -93,7 +92,7 @@ class Search:
 
         on_page = np.isin(hits.dossiers, ids[chosen], kind="table")
         hits, scores = hits.where(on_page), scores[on_page]
-        is_original = _originals(hits) == hits.ids
+        is_original = originals(hits) == hits.ids
         best: list[int] = []
         for dossier_id in matches if sought_words(self._query) else ():
             own = np.flatnonzero((hits.dossiers == dossier_id) & is_original)
@@ -146,16 +145,6 @@ class Search:
                 at=None if row.start is None else _spoken_at(passage, row.extras, row.start),
             )
         return [found[story_id] for story_id in ids]
-
-
-def _originals(hits: Hits) -> Ints:
-    """For each hit, the hit that it is a copy of, or else itself."""
-    above = np.zeros(max(hits.ids.max(initial=0), hits.copy_of.max(initial=0)) + 1, np.int64)
-    above[hits.ids] = hits.ids
-    originals = np.where(above[hits.copy_of] > 0, hits.copy_of, hits.ids)
-    above[hits.ids] = originals
-    # A copy of a copy stays in view, since its own original is folded away.
-    return np.where(above[originals] == originals, originals, hits.ids)
 
 
 def _spoken_at(passage: Snippet, extras: bytes | None, opening: float) -> float:

@@ -47,7 +47,7 @@ def openapi(request: Request, _viewer: Reader) -> Schema:
 @router.get("/docs")
 def docs(request: Request, _viewer: Reader) -> Response:
     description = _description(request.app)
-    groups = defaultdict(list)
+    groups: dict[str, list[tuple[str, str, Schema]]] = defaultdict(list, Search=[])  # first
     for path, operations in description["paths"].items():
         for method, operation in operations.items():
             groups[operation.get("tags", ["Reading"])[0]].append((method.upper(), path, operation))

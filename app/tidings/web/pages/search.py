@@ -5,7 +5,6 @@ from datetime import date
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
-from sqlalchemy import Connection
 
 from tidings.model.errors import InputError
 from tidings.model.period import Period
@@ -14,6 +13,7 @@ from tidings.query.errors import QueryError
 from tidings.query.parser import parse
 from tidings.query.tree import all_of, between
 from tidings.store.audience import Audience
+from tidings.store.database import Connection
 from tidings.store.search.facets import Facets, count_facets
 from tidings.store.search.hits import find
 from tidings.store.search.ranking import Sort
