@@ -10,11 +10,14 @@ from pathlib import Path
 import numpy as np
 
 from tidings.inputs.broadcasts import phrases
-from tidings.inputs.broadcasts.cohesion import Floats, shift_odds
+from tidings.inputs.broadcasts.cohesion import Floats, sentence_vectors, shift_odds, unit
 from tidings.inputs.broadcasts.utterances import Utterance
 
 WEIGHTS = Path(__file__).with_name("data") / "boundaries.json"
-THRESHOLD = 0.25  # below a half, as the evidence for one start is often split over two sentences
+# Below even, as the evidence for one start is often split over two sentences.
+LEAST_ODDS = math.log(0.2 / 0.8)
+# Log odds that a start loses per unit of cosine between its stories, beyond what unrelated ones have.
+LIKENESS_COST, UNRELATED = 8, 0.2
 SHORTEST_SECONDS = 12  # a presenter's briefest item
 SHORTEST_WORDS = 15
 
@@ -71,7 +74,7 @@ def choose(speech: Sequence[Utterance], odds: Floats, known: Sequence[int]) -> l
     words = np.cumsum([0] + [len(each.text.split()) for each in speech])
     edges = sorted({0, *known, len(speech)})
     for at in np.argsort(-odds, kind="stable").tolist():
-        if odds[at] < math.log(THRESHOLD / (1 - THRESHOLD)):
+        if odds[at] < LEAST_ODDS:
             break
         place = int(np.searchsorted(edges, at, "right"))
         if all(
@@ -80,7 +83,23 @@ def choose(speech: Sequence[Utterance], odds: Floats, known: Sequence[int]) -> l
             for edge in edges[place - 1 : place + 1]
         ):
             edges.insert(place, at)
-    return edges[:-1]
+    return _rejoin(speech, odds, edges[:-1], known)
+
+
+def _rejoin(
+    speech: Sequence[Utterance], odds: Floats, starts: list[int], known: Sequence[int]
+) -> list[int]:
+    """Drops doubtful starts between stories that, seen whole, are much alike."""
+    vectors = sentence_vectors([each.text for each in speech])
+    while len(starts) > 1:
+        stories = unit(np.add.reduceat(vectors, starts))
+        likeness = (stories[:-1] * stories[1:]).sum(axis=1)
+        left = odds[starts[1:]] - LIKENESS_COST * np.maximum(0, likeness - UNRELATED)
+        left[np.isin(starts[1:], known)] = np.inf
+        if left.min() >= LEAST_ODDS:
+            break
+        del starts[int(left.argmin()) + 1]
+    return starts
 
 
 @cache

@@ -4,8 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 
-from lxml.etree import _Element
-
+from tidings.inputs.markup import Element
 from tidings.model.errors import InputError
 from tidings.model.recording import Cue
 
@@ -33,12 +32,12 @@ def read_subrip(text: str) -> list[Cue]:
     return cues
 
 
-def read_ttml(root: _Element) -> list[Cue]:
+def read_ttml(root: Element) -> list[Cue]:
     frame_rate = _rate(root, "frameRate", 30)
     units = {"h": 3600, "m": 60, "s": 1, "ms": 0.001, "f": 1 / frame_rate}
     units["t"] = 1 / _rate(root, "tickRate", 1)
 
-    def time(element: _Element, attribute: str) -> float:
+    def time(element: Element, attribute: str) -> float:
         value = element.get(attribute, "0s").strip()
         if clock := _CLOCK_TIME.fullmatch(value):
             return _seconds(clock[1]) + int(clock[2] or 0) / frame_rate
@@ -62,7 +61,7 @@ def read_ttml(root: _Element) -> list[Cue]:
     return [Cue(cue.start - tape, cue.end - tape, cue.text, cue.speaker) for cue in cues]
 
 
-def _words(element: _Element) -> Iterator[str]:
+def _words(element: Element) -> Iterator[str]:
     yield (element.text or "").replace("\n", " ")
     for child in element:
         name = str(child.tag).rpartition("}")[2]
@@ -73,7 +72,7 @@ def _words(element: _Element) -> Iterator[str]:
         yield (child.tail or "").replace("\n", " ")
 
 
-def _rate(root: _Element, name: str, default: int) -> int:
+def _rate(root: Element, name: str, default: int) -> int:
     value = root.get(_PARAMETER + name, str(default))
     if not re.fullmatch(r"[1-9]\d{0,11}", value):
         raise InputError(f"{name} {value[:40]!r} is not a positive whole number")

@@ -8,6 +8,7 @@ end, weighs the comparisons at each sentence and its neighbours.
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,9 +23,11 @@ WIDTHS = (1, 20, 50, 130, 350)  # in words: from a sentence to two minutes of sp
 COMPARED = ((0, 0), (1, 1), (2, 2), (3, 3), (4, 4), (0, 2), (2, 0), (3, 0), (3, 1), (1, 3), (4, 2))
 NEIGHBOURS = 2  # sentences on each side whose comparisons count too
 STEM_LETTERS = 5  # a stemmer for every language, which also forgives garbled endings
+PARTS = 20  # of a show, which stand in for documents in weighing its terms
 SHORTEST_TERM = 4  # most shorter words are function words
 
 Floats = NDArray[np.float64]
+Rows = TypeVar("Rows", Floats, sparse.csr_array)
 
 
 def shift_odds(sentences: Sequence[str]) -> Floats:
@@ -38,14 +41,12 @@ def comparisons(sentences: Sequence[str]) -> Floats:
     """A row for each sentence."""
     words = [split_words(sentence) for sentence in sentences]
     lengths = np.array([max(1, len(each)) for each in words])
-    vectors = static_encoder().encode(sentences) * np.sqrt(lengths)[:, None]
-    # What the whole show shares, its language above all, says nothing about a story.
-    spaces = (term_weights(words), vectors - vectors.mean(axis=0))
+    spaces = (_term_weights(words), sentence_vectors(sentences))
     windows = [_windows(lengths, width) for width in WIDTHS]
     columns = [np.log(lengths) / 3]
     for space in spaces:
-        before = [_unit(left @ space) for left, _ in windows]
-        after = [_unit(right @ space) for _, right in windows]
+        before = [unit(left @ space) for left, _ in windows]
+        after = [unit(right @ space) for _, right in windows]
         for left, right in COMPARED:
             columns.append(np.asarray((before[left] * after[right]).sum(axis=1)))
     table = np.column_stack(columns)
@@ -55,7 +56,14 @@ def comparisons(sentences: Sequence[str]) -> Floats:
     return np.column_stack([*around, np.full(len(table), np.log(min(len(table), 150)) / 5)])
 
 
-def term_weights(words: Sequence[Sequence[str]]) -> sparse.csr_array:
+def sentence_vectors(sentences: Sequence[str]) -> Floats:
+    """Longer for longer sentences, and without what the whole show shares: its language, say."""
+    vectors = static_encoder().encode([each.lower() for each in sentences])  # case is often lost
+    vectors = vectors * np.sqrt([[len(each.split())] for each in sentences])
+    return np.asarray(vectors - vectors.mean(axis=0))
+
+
+def _term_weights(words: Sequence[Sequence[str]]) -> sparse.csr_array:
     """Sentences by terms, a term weighing less the more of the show it is spread over."""
     numbers: dict[str, int] = {}
     cells = {
@@ -65,9 +73,8 @@ def term_weights(words: Sequence[Sequence[str]]) -> sparse.csr_array:
         if len(word) >= SHORTEST_TERM or not word.isascii()
     }
     rows, terms = np.array(sorted(cells), dtype=int).reshape(-1, 2).T
-    parts = 20
-    spread = np.bincount(np.unique(terms * parts + rows * parts // len(words)) // parts)
-    weights = np.log((parts + 1) / spread[terms])
+    spread = np.bincount(np.unique(terms * PARTS + rows * PARTS // len(words)) // PARTS)
+    weights = np.log((PARTS + 1) / spread[terms])
     return sparse.csr_array((weights, (rows, terms)), shape=(len(words), max(1, len(numbers))))
 
 
@@ -86,9 +93,9 @@ def _spans(starts: NDArray[np.int_], ends: NDArray[np.int_]) -> sparse.csr_array
     return sparse.csr_array((np.ones(len(members)), members, pointers), (len(starts),) * 2)
 
 
-def _unit(rows: "Floats | sparse.csr_array") -> "Floats | sparse.csr_array":
+def unit(rows: Rows) -> Rows:
     scale = 1 / np.maximum(1e-6, np.sqrt((rows * rows).sum(axis=1)))
-    return sparse.diags_array(scale) @ rows
+    return cast(Rows, sparse.diags_array(scale) @ rows)
 
 
 @cache

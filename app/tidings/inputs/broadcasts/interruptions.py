@@ -27,6 +27,8 @@ def interruptions(speech: Sequence[Utterance]) -> Reasons:
         announces = reasons[at] is None and phrases.TEASER.search(each.text)
         if announces and (end := _next_break(speech, reasons, at)):
             reasons[at:end] = [TEASER] * (end - at)
+        elif announces and phrases.PREVIEW.search(each.text):
+            reasons[at] = TEASER
     if ADVERT in reasons and any(each.turn for each in speech):
         for at in range(1, len(speech)):
             if not reasons[at] and (reasons[at - 1] or speech[at].pause >= 2 * BREAK):

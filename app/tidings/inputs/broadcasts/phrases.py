@@ -45,8 +45,11 @@ FORMALITY = _any(
     r"guten (?:abend|morgen|tag)|willkommen|goede(?:navond|morgen|middag)|welkom|bonsoir|bonjour",
     r"caption(?:s|ing|ed) (?:\w+ )?by|subtitles by|untertitel\w*|ondertitel\w*|sous-titr\w*",
 )
+# Announces later stories even where no break follows.
+PREVIEW = _any(r"^(?:still (?:ahead|to come)|coming up(?=[,:]| (?:tonight|next|later)))")
 TEASER = _any(
-    r"still (?:ahead|to come)|(?:just|straight) ahead|up next|when we (?:come back|return|continue)",
+    r"still (?:ahead|to come)|(?:just|straight) ahead|up next",
+    r"when we (?:come back|return|continue)",
     r"^(?:and |also )?(?:coming up|ahead|next on|plus)|(?:coming up|next|ahead)(?=\W*$)",
     r"after (?:the|this) break|stay (?:with us|tuned)|(?:be )?right back|don't go away",
     r"nach der (?:werbung|pause)|bleiben sie dran|na de (?:reclame|pauze)",

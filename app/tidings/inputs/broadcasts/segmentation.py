@@ -7,9 +7,9 @@ from itertools import groupby
 import numpy as np
 
 from tidings.inputs.broadcasts.boundaries import story_starts
-from tidings.inputs.broadcasts.interruptions import ADVERT, TEASER, interruptions
+from tidings.inputs.broadcasts.cohesion import sentence_vectors, unit
+from tidings.inputs.broadcasts.interruptions import ADVERT, LONGEST_ADVERT, TEASER, interruptions
 from tidings.inputs.broadcasts.utterances import Utterance
-from tidings.text.encoder import static_encoder
 
 LONGEST_MARKED = 900  # seconds; if marks are rarer on average, the captioner does not keep them up
 LONGEST_HEADLINES, LONGEST_TEASER = 100, 20  # seconds
@@ -38,7 +38,7 @@ def segments(speech: Sequence[Utterance], find_starts: StartFinder = story_start
     news = [speech[at] for at in places]
     starts = [n for n, at in enumerate(places) if speech[at].marked or (at and reasons[at - 1])]
     marks = sum(each.marked for each in speech)
-    if news and Segment(list(speech)).seconds >= marks * LONGEST_MARKED:
+    if news and speech[-1].end - speech[0].start >= marks * LONGEST_MARKED:
         starts = find_starts(news, starts)
 
     opening = {places[n] for n in starts}
@@ -48,6 +48,10 @@ def segments(speech: Sequence[Utterance], find_starts: StartFinder = story_start
         for (reason, _), run in groupby(range(len(speech)), lambda at: (reasons[at], numbers[at]))
     ]
     _exclude_headlines(found)
+    for before, segment, after in zip(found, found[1:], found[2:], strict=False):
+        is_in_break = before.excluded in (TEASER, ADVERT) and after.excluded == ADVERT
+        if is_in_break and segment.seconds <= LONGEST_ADVERT and not segment.speech[0].marked:
+            segment.excluded = segment.excluded or ADVERT
     return found
 
 
@@ -63,9 +67,7 @@ def _exclude_headlines(show: Sequence[Segment]) -> None:
     stories = np.unique(owners).tolist()
     if len(stories) < 3:
         return
-    vectors = static_encoder().encode([text for _, text in told])
-    vectors -= vectors.mean(axis=0)
-    vectors /= np.maximum(1e-6, np.linalg.norm(vectors, axis=1, keepdims=True))
+    vectors = unit(sentence_vectors([text for _, text in told]))
     for number in reversed(stories):
         segment, own = show[number], owners == number
         before_break = number + 1 < len(show) and show[number + 1].excluded in (TEASER, ADVERT)

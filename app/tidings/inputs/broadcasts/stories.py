@@ -13,12 +13,22 @@ from tidings.inputs.broadcasts.utterances import utterances
 from tidings.model.errors import InputError
 from tidings.model.recording import Cue
 from tidings.model.story import Story
+from tidings.text.encoder import static_encoder
 
 MOST_CHARACTERS = LONGEST_HOURS * 3600 * 60  # fast speech, with every line shown three times
 TITLE_LENGTH = 120
+OPENING_SENTENCES = 5
+FAULT_COST, LATENESS_COST = 0.2, 0.06  # against a sentence's cosine with its story
 PARAGRAPH_LENGTH = 500
 LAST_WORD_SECONDS = 0.3  # played beyond the last caption, so that no word is clipped
 
+_CHATTER = (
+    phrases.FORMALITY,
+    phrases.THANKS,
+    phrases.HANDOVER,
+    phrases.PERSONAL,
+    phrases.CONTINUATION,
+)
 _CLAUSE_END = re.compile(r"[,;:] | (?:--|–|—|after|as|because|but|following|when|while|who|which) ")
 _FILLER = re.compile(r"^(?:(?:and|well|so|now|finally(?: tonight)?|next),? )+", re.IGNORECASE)
 
@@ -34,10 +44,15 @@ def stories_of(show: Story, cues: Sequence[Cue]) -> list[Story]:
     identity = show.external_id or sha256(words).hexdigest()[:16]
     found = segments(speech)
     limits = [each.speech[0].start for each in found[1:]] + [float("inf")]
-    return [_story(show, identity, *each) for each in zip(found, limits, strict=True)]
+    stories: dict[str, Story] = {}
+    for segment, limit in zip(found, limits, strict=True):
+        key = f"{identity}#t={segment.speech[0].start:.0f}"
+        key += f".{len(stories)}" if key in stories else ""
+        stories[key] = _story(show, key, segment, limit)
+    return list(stories.values())
 
 
-def _story(show: Story, identity: str, segment: Segment, limit: float) -> Story:
+def _story(show: Story, external_id: str, segment: Segment, limit: float) -> Story:
     parts, cues = [], []
     length = paragraph = 0
     for each in segment.speech:
@@ -54,7 +69,7 @@ def _story(show: Story, identity: str, segment: Segment, limit: float) -> Story:
         show,
         title=_title([each.text for each in segment.speech]),
         text="".join(parts),
-        external_id=f"{identity}#t={start:.0f}",
+        external_id=external_id,
         metadata={**show.metadata, "programme": show.title} if show.title else show.metadata,
         excluded=segment.excluded,
         start=start,
@@ -64,15 +79,17 @@ def _story(show: Story, identity: str, segment: Segment, limit: float) -> Story:
 
 
 def _title(sentences: Sequence[str]) -> str:
-    """The first sentence that tells news, cut after a clause if it is long."""
-    chatter = (phrases.FORMALITY, phrases.THANKS, phrases.HANDOVER, phrases.PERSONAL)
+    """The opening sentence that best tells the story, cut after a clause if it is long."""
+    opening = sentences[:OPENING_SENTENCES]
+    whole, *vectors = static_encoder().encode([" ".join(sentences), *opening])
 
-    def faults(sentence: str) -> int:
-        return 2 * (len(sentence.split()) < 6) + sum(
-            bool(each.search(sentence)) for each in chatter
-        )
+    def merit(at: int) -> float:
+        sentence = opening[at]
+        faults = sum(bool(each.search(sentence)) for each in _CHATTER)
+        faults += (len(sentence.split()) < 6) + (not sentence.endswith("."))
+        return float(whole @ vectors[at]) - FAULT_COST * faults - LATENESS_COST * at
 
-    title = min(sentences[:4], key=faults)
+    title = opening[max(range(len(opening)), key=merit)]
     title = _FILLER.sub("", title) or title
     if len(title) > TITLE_LENGTH:
         clauses = [m.start() for m in _CLAUSE_END.finditer(title, TITLE_LENGTH // 3, TITLE_LENGTH)]

@@ -44,7 +44,7 @@ class Utterance:
 
 
 def utterances(cues: Sequence[Cue]) -> list[Utterance]:
-    found = [each for each in _sentences(_in_order(cues)) if each.text]
+    found = [each for each in _sentences(_without_repeats(_in_order(cues))) if each.text]
     shouted = [each.text for each in found if is_shouted(each.text)]
     if 2 * len(shouted) > len(found):
         language = detect_language("", " ".join(shouted))
@@ -57,15 +57,25 @@ def utterances(cues: Sequence[Cue]) -> list[Utterance]:
     return found
 
 
-def _in_order(cues: Sequence[Cue]) -> Iterator[Cue]:
+def _in_order(cues: Sequence[Cue]) -> list[Cue]:
+    """By time, but a cue whose time is wrong keeps its place between its neighbours."""
+    mended = list(cues)
+    for at in range(1, len(mended) - 1):
+        before, cue, after = mended[at - 1 : at + 2]
+        if before.start <= after.start and not before.start <= cue.start <= after.start:
+            mended[at] = Cue(min(before.end, after.start), after.start, cue.text, cue.speaker)
+    return sorted(mended, key=lambda cue: cue.start)
+
+
+def _without_repeats(cues: Sequence[Cue]) -> Iterator[Cue]:
     """Each line once: roll-up captions show it again as it scrolls, and as it grows."""
     shown: list[str] = []
-    clock = last_end = 0.0
+    last_end = 0.0
     for cue in cues:
         lines = [" ".join(line.split()) for line in cue.text.splitlines() if line.strip()]
-        start = max(clock, cue.start)  # a cue with a wrong time keeps its place in the text
+        start = max(0, cue.start)
         fresh = _unseen(lines, shown) if start - last_end < 1 else lines
-        shown, clock, last_end = lines or shown, start, max(start, cue.end)
+        shown, last_end = lines or shown, max(start, cue.end)
         if fresh and fresh != [_TELETEXT_PAGE]:
             yield Cue(start, last_end, "\n".join(fresh), cue.speaker)
 
@@ -97,7 +107,7 @@ def _sentences(cues: Iterator[Cue]) -> Iterator[Utterance]:
             if not (word := token["word"]):
                 _note(coming, token)
                 continue
-            start = cue.start + token.start() * pace
+            start = max(current.start, cue.start + token.start() * pace)  # cues may overlap
             pause = max(0.0, start - spoken_until)
             if not words or coming.turn or _ends_sentence(words, word, pause):
                 if not any(map(str.isalnum, word)):
@@ -111,7 +121,7 @@ def _sentences(cues: Iterator[Cue]) -> Iterator[Utterance]:
                 words[-1] += word  # "ISRAEL-" and "LEBANON" in the next caption
             else:
                 words.append(word)
-            spoken_until = cue.start + token.end() * pace
+            spoken_until = start + len(word) * pace
             current.end = round(spoken_until, 2)
     current.text = " ".join(words)
     yield current
