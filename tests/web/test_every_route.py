@@ -4,9 +4,13 @@ import re
 
 import pytest
 from fastapi.routing import iter_route_contexts
+from msgspec.structs import replace
 
+from tests import news
+from tests.support import disclose
 from tests.web.clients import client_for, token_client_for
 from tidings.folders import shipped
+from tidings.store.inputs import add_input
 from tidings.web import access
 from tidings.web.guards import CSRF_HEADER
 
@@ -101,6 +105,40 @@ def test_odd_ids_and_parameters_never_crash(app, admin, value):
             assert admin.get(address(route, value)).status_code in (400, 404), route.path
         for name in {field.alias for field in route.dependant.query_params} | {"from", "to"}:
             assert admin.get(f"{address(route)}?{name}={value}").status_code < 500, route.path
+
+
+def test_visitors_see_nothing_of_private_stories_or_of_inputs(db, app, public, visitor, reader):
+    told = " The informant Zebulon Quarrick said so. Zebulon Quarrick has seen the files."
+    hidden = [
+        replace(
+            story,
+            external_id=f"hidden-{story.external_id}",
+            url=None,
+            source="Quarrick Letter",
+            author="Zebulon Quarrick",
+            title=f"Zebulon Quarrick: {story.title}",
+            text=story.text + told,
+        )
+        for story in (*news.FERRY, news.LONE[0])
+    ]
+    disclose(db, hidden, private=True)  # first, so that they are the obvious ones to quote
+    shown = [replace(story, origin="/srv/quarrick/a.csv") for story in (*news.FERRY, *news.RATES)]
+    disclose(db, shown)
+    with db.write() as c:
+        add_input(c, "feed", "Quarrick", "https://quarrick.example/feed")
+
+    def leaks(client):
+        for method, route in routes(app):
+            ids = range(1, len(hidden + shown) + 1) if "{" in route.path else []
+            if method == "GET" and declared_level(route) in ("anyone", "reader"):
+                paths = [address(route, str(n)) for n in ids] or [
+                    route.path + query for query in ("", "?q=ferry&from=2024-03-01&to=2024-03-31")
+                ]
+                yield from (path for path in paths if "quarrick" in client.get(path).text.lower())
+
+    assert next(leaks(reader), None), "members must see them, or this test proves nothing"
+    assert list(leaks(visitor)) == []
+    assert visitor.get("/api/search?q=ferry").json()["total"] == len(news.FERRY)
 
 
 def test_templates_protect_their_forms_and_honour_the_sub_path():

@@ -1,6 +1,7 @@
 """The template environment, and the functions that every template and macro may call."""
 
 import time
+from functools import cache
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
@@ -15,6 +16,7 @@ from tidings.web.current import rendering_for
 from tidings.web.static_files import static_path
 
 
+@cache
 def environment() -> Environment:
     templates = Environment(
         loader=FileSystemLoader(shipped("templates")),
