@@ -37,3 +37,4 @@ def test_speech_is_recognised_once(tmp_path, settings, monkeypatch):
         ("Harbour Radio", item.show.recording)
     ] * 3
     assert transcribe(item, settings) == stories
+    assert keep(stories[0], settings.media) == stories[0]

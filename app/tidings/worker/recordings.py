@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -18,6 +19,7 @@ from tidings.model.story import Story
 from tidings.settings import Settings
 
 THUMBNAIL_SECONDS = 20  # into the segment: by then the presenter has given way to pictures
+_KEPT = re.compile(r"[0-9a-f]{32}/playable\.\w+")
 
 Item = TypeVar("Item", Story, Untranscribed)
 
@@ -26,7 +28,7 @@ def keep(item: Item, media: Path) -> Item:
     """The item with `recording` as the name of a playable copy in the media folder."""
     if isinstance(item, Untranscribed):
         return Untranscribed(keep(item.show, media))
-    if item.recording is None:
+    if item.recording is None or _KEPT.fullmatch(item.recording):
         return item
     source = Path(item.recording)
     status = source.stat()
