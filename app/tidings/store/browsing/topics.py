@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from tidings.store.audience import Audience
 from tidings.store.cards import Card, load_cards
 from tidings.store.search.arrays import text_of
-from tidings.store.search.facets import _topics
+from tidings.store.search.facets import topics_of
 from tidings.store.search.hits import Hits
 from tidings.store.tables.derived import TOPIC_SEPARATOR
 
@@ -28,7 +28,7 @@ class Topic:
 
 def topic_tree(connection: Connection, audience: Audience, hits: Hits) -> list[Topic]:
     """The topics that these stories have, the one with the most first."""
-    owners, codes = _topics[audience].rows_of(connection, hits.per_dossier[0])
+    owners, codes = topics_of(connection, audience, hits.per_dossier[0])
     sizes = np.bincount(hits.dossiers)[owners]
     distinct, topics = np.unique(codes, return_inverse=True)
     paths = [text_of(code) for code in distinct.tolist()]
