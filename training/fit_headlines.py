@@ -28,10 +28,10 @@ def fit(dossiers: list[list[Report]], references: list[str]) -> headline.Ranker:
 
     rows, used = [], []
     for pool, wanted in cases:
-        terms, features = pool.word_features(pool.lines)
-        rows.append(features)
-        used += [term in wanted for term in terms]
-    model = LogisticRegression(fit_intercept=False, max_iter=500).fit(np.vstack(rows), used)
+        by_term = pool.word_features(pool.lines)
+        rows += by_term.values()
+        used += [term in wanted for term in by_term]
+    model = LogisticRegression(fit_intercept=False, max_iter=500).fit(np.array(rows, float), used)
     words = model.coef_[0].tolist()
 
     features, overlaps = [], []

@@ -7,7 +7,7 @@ summary that an editor wrote.
 """
 
 import sys
-from itertools import chain, pairwise
+from itertools import chain
 from pathlib import Path
 
 import msgspec
@@ -31,11 +31,11 @@ def fit(dossiers: list[list[Report]], references: list[str]) -> salience.NaiveBa
         sentences = [list(statements(report, SUMMARISED_CHARACTERS)) for report in reports]
         contents = [salience.contents(each, "en") for each in sentences if each]
         if len(contents) > 1:
-            wanted = set(pairwise(terms_in("en").of(reference.split()[:REFERENCE_WORDS])))
+            wanted = salience.pairs_of(terms_in("en").of(reference.split()[:REFERENCE_WORDS]))
             overlaps = np.array(
                 [len(each.pairs & wanted) / (each.sentence.length + 5) for each in chain(*contents)]
             )
-            rows += salience.features(contents)
+            rows += zip(*salience.features(contents), strict=True)
             salient += (overlaps > np.quantile(overlaps, 1 - SALIENT_SHARE)).tolist()
 
     is_salient = np.array(salient)

@@ -14,32 +14,37 @@ from tidings.labels.prose import quotes_are_paired
 from tidings.labels.usage import (
     ADJECTIVE,
     ADVERB,
+    EITHER,
     FUNCTION_WORD,
     GERUND,
     NOUN,
+    PREPOSITIONS,
     PROPER_NOUN,
     VERB,
     english_usage,
     word_set,
 )
 
-SHORTEST = 3  # words
+SHORTEST, LONGEST = 3, 22  # words
 
 
 _CONJUNCTIONS = word_set("after amid amidst while despite following because but before ahead when")
-_AFTER_COMMA = word_set("and which who where including according with prompting")
-_RELATIVES = word_set("who whom whose which that where what how why whether if")
+_AFTER_COMMA = word_set("which who where including with")
+_RELATIVES = word_set("who whoever whom whose which that where what how why whether if")
 _REPORTING = word_set(
     """say says said claim claims warn warns announce announces announced confirm confirms report
     reports reported find finds show shows rules admits insists believes suggests reveals states"""
 )
-# With these, what follows is part of the statement: "puts talks on hold", "worst in ten years".
-_NEED_THE_REST = word_set(
+_OUTCOMES = word_set("killing injuring wounding leaving causing prompting resulting according")
+# The next phrase belongs to these ("puts talks on hold"), and every later one to the limiting words.
+_NEED_A_PHRASE = word_set(
     """put puts set sets take takes took keep keeps bring brings turn turns leave leaves give gives
     get gets make makes link links linked compare compares replace replaces blame blames mistakes
-    bar bars ban bans prevent prevents stop stops block blocks remove removes not no never won't
-    don't doesn't can't didn't isn't only first worst best most least largest biggest highest lowest
-    deadliest between from call calls called label labels deem deems declare declares find finds"""
+    call calls called label labels deem deems declare declares find finds between from"""
+)
+_LIMITING = word_set(
+    """not no never won't don't doesn't can't didn't isn't only first worst best most least largest
+    biggest highest lowest deadliest bars barred bans banned prevents stops blocks blocked"""
 )
 _NO_ENDING = word_set(
     """day days hour hours week weeks month months year years minutes just shortly soon even only
@@ -50,6 +55,8 @@ _FIXED_PHRASES = word_set(
     "half hold fire risk stake odds trial board power charge place line track favor"
 )
 _OPTIONAL = word_set("in at on over for with near during across under")
+_LINKS = PREPOSITIONS | {"to", "and"}
+_MAY_BE_CUT = _CONJUNCTIONS | _OUTCOMES | _OPTIONAL | {"as", "and"}
 _LEANING = word_set("he she it they we i you his her its their this that and but or here it's")
 # Only their word may be given as plain fact.
 _NEUTRAL_SPEAKERS = word_set(
@@ -139,28 +146,34 @@ def _cuts(words: list[Word], verbs: list[int]) -> Iterator[tuple[int, Cut]]:
     main = _main_verb(words, verbs)
     if main is None:
         return
-    count = len(words)
-    boundaries = [at for at in range(main + 1, count) if _opens_clause(words, at, verbs)]
-    needs_rest = not _NEED_THE_REST.isdisjoint([word.lower for word in words[:main]])
+    is_limited = not _LIMITING.isdisjoint([word.lower for word in words[2:main]])
+    awaits_phrase = False
     awaits_verb = words[main].lower in _REPORTING
-    for at in range(main + 1, count):
+    for at in range(main + 1, min(len(words), LONGEST + 1)):
         last, word = words[at - 1], words[at]
-        needs_rest = needs_rest or last.lower in _NEED_THE_REST
+        if last.lower in _LIMITING:
+            is_limited = is_limited or words[at - 2].lower != "at"
+        awaits_phrase = last.lower in _NEED_A_PHRASE or (awaits_phrase and last.lower not in _LINKS)
         if at - 1 > main and at - 1 in verbs:
             awaits_verb = False
         elif last.lower in _RELATIVES:
             awaits_verb = True
-        if not (
+        if not (last.has_comma or word.lower in _MAY_BE_CUT):
+            continue
+        can_end = not (
             at < SHORTEST or awaits_verb or last.kind == FUNCTION_WORD or last.lower in _NO_ENDING
-        ):
-            if at in boundaries:
+        )
+        if _opens_clause(words, at, verbs):
+            if can_end:
                 yield at, Cut.CLAUSE
-            elif not needs_rest and _ends_phrase(words, at, verbs):
-                stop = next((each for each in boundaries if each > at), count)
-                if not any(_is_finite(words, each) for each in verbs if at <= each < stop):
-                    yield at, Cut.PHRASE
-        if at in boundaries and (word.lower in _CONJUNCTIONS or word.lower == "as"):
-            awaits_verb = any(at < each for each in verbs)
+            awaits_verb = word.kind == FUNCTION_WORD and verbs[-1] > at
+        elif (
+            can_end
+            and not (is_limited or awaits_phrase)
+            and _ends_phrase(words, at, verbs)
+            and not _verb_follows(words, at, verbs)
+        ):
+            yield at, Cut.PHRASE
 
 
 def _main_verb(words: list[Word], verbs: list[int]) -> int | None:
@@ -179,6 +192,8 @@ def _opens_clause(words: list[Word], at: int, verbs: list[int]) -> bool:
     word = words[at]
     if word.lower in _CONJUNCTIONS:
         return word.lower != "ahead" or (at + 1 < len(words) and words[at + 1].lower == "of")
+    if word.lower in _OUTCOMES:
+        return words[at - 1].kind not in (VERB, EITHER, ADJECTIVE) or words[at - 1].has_comma
     if word.lower == "as":
         return any(each > at + 1 and words[each - 1].lower != "to" for each in verbs)
     if word.lower == "and" and at + 1 in verbs:
@@ -195,6 +210,8 @@ def _opens_clause(words: list[Word], at: int, verbs: list[int]) -> bool:
 
 def _ends_phrase(words: list[Word], at: int, verbs: list[int]) -> bool:
     last, word = words[at - 1], words[at]
+    if last.has_comma and any(each.lower in ("and", "or") for each in words[at : at + 6]):
+        return False  # within a list
     return (
         (last.has_comma or word.lower in _OPTIONAL)
         and at - 1 not in verbs
@@ -204,9 +221,16 @@ def _ends_phrase(words: list[Word], at: int, verbs: list[int]) -> bool:
     )
 
 
-def _is_finite(words: list[Word], at: int) -> bool:
-    before = [word.lower for word in words[max(at - 2, 0) : at]]
-    return before[-1] != "to" and _RELATIVES.isdisjoint(before)
+def _verb_follows(words: list[Word], at: int, verbs: list[int]) -> bool:
+    """Whether the clause has a finite verb still to come: "Man held [in Paris is freed]"."""
+    is_present = words[verbs[0]].lower.endswith(("s", "are"))  # then a form in -ed is a participle
+    for place in range(at, verbs[-1] + 1):
+        if words[place].lower in _RELATIVES or (place > at and _opens_clause(words, place, verbs)):
+            return False
+        is_participle = is_present and words[place].lower.endswith("ed")
+        if place in verbs and words[place - 1].lower != "to" and not is_participle:
+            return True
+    return False
 
 
 def _is_presentable(text: str) -> bool:

@@ -37,7 +37,7 @@ class Collection:
     def share(self, term: int, prior: float, language: str) -> float:
         """The smoothed share of that language's stories that have the term."""
         count = self.frequencies[term % BUCKETS] + PRIOR_STORIES * prior
-        return min(count / (self.stories.get(language, 0) + PRIOR_STORIES), 1.0)
+        return count / (self.stories.get(language, 0) + PRIOR_STORIES)
 
 
 def prior_share(word: str, language: str) -> float:

@@ -89,7 +89,7 @@ def _describe(
             list(sentences.values()),
             words,
         ),
-        chronology=chronology(reports) if words else [],
+        chronology=chronology(reports, sentences) if words else [],
     )
     return labels, sample
 

@@ -8,11 +8,11 @@ candidates by their expected overlap with that editor's headline, and by their f
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from math import exp
 from operator import mul
 from typing import NamedTuple
 
 import msgspec
-import numpy as np
 
 from tidings.labels.clauses import Clause, Cut, clauses, without_role
 from tidings.labels.grammar import EVENTS
@@ -29,7 +29,7 @@ LONGEST_TITLE = 14  # words; a lone story's title is cut only if it is longer
 IDEAL_CLAUSE = 12  # words; a sentence is wordier than a title, and an early cut loses the event
 LONGEST_HEADLINE = 200  # characters
 LEAD = 600  # characters in which a story's first sentence is looked for
-CONTENDERS = 6  # titles that candidates are cut from
+CONTENDERS = 4  # titles that candidates are cut from
 WIDE_DOSSIER = 10  # reports
 # In expected overlap: how much better a headline must be to replace the one that readers know,
 # and what a flaw costs.
@@ -96,8 +96,10 @@ def candidates(pool: Pool, lines: Sequence[Line]) -> Iterator[Candidate]:
 
 def word_chances(pool: Pool, lines: Sequence[Line], weights: list[float]) -> dict[int, float]:
     """For each term of the lines, the probability that an editor's headline has it."""
-    terms, features = pool.word_features(lines)
-    return dict(zip(terms, (1 / (1 + np.exp(-features @ weights))).tolist(), strict=True))
+    return {
+        term: 1 / (1 + exp(-sum(map(mul, features, weights))))
+        for term, features in pool.word_features(lines).items()
+    }
 
 
 def candidate_features(candidate: Candidate, pool: Pool, chances: dict[int, float]) -> list[float]:

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain
 from math import log
+from operator import itemgetter
 
 from tidings.labels.collection import Collection, prior_share
 from tidings.labels.terms import terms_in
@@ -16,12 +17,12 @@ from tidings.model.labels import Report
 
 MOST_KEYWORDS = 8
 PHRASES_PER_REPORT = 40  # the first ones; news puts what matters first
-CANDIDATES = 30
+CANDIDATES = 20
 # Words keep company, so a phrase is far commoner than its words' shares multiplied.
 SHARE_WITH_COMPANION = 0.2
 COMMONEST = 0.08  # a word in more of all stories than this ("people", "year") describes none
 RAREST = 3e-4  # rarer than this is no more telling, and as often a typing error
-OPENING = 2500  # characters in which a keyword's spelling is looked up
+OPENING = 1500  # characters in which a lone story's phrases are counted
 
 
 def keywords(reports: Sequence[Report], collection: Collection) -> list[str]:
@@ -29,15 +30,14 @@ def keywords(reports: Sequence[Report], collection: Collection) -> list[str]:
     language = reports[0].analysis.language
     contributions = []
     for phrase, p in _shares_in_dossier(reports):
-        words = _words(phrase, language)
-        q = min([collection.share(term, prior, language) for term, prior in words], default=1.0)
-        if q < COMMONEST:
-            q = max(q, RAREST) * SHARE_WITH_COMPANION ** (len(words) - 1)
-            contributions.append((p * log(p / q), phrase, words))
+        terms, rarest, prior = _terms(phrase, language)
+        q = collection.share(rarest, prior, language)
+        if terms and q < COMMONEST:
+            q = (q + RAREST) * SHARE_WITH_COMPANION ** (len(terms) - 1)
+            contributions.append((p * log(p / q), phrase, terms))
     chosen: list[str] = []
     used: set[int] = set()
-    for _, phrase, words in sorted(contributions, key=lambda each: -each[0]):
-        terms = [term for term, _ in words]
+    for _, phrase, terms in sorted(contributions, key=itemgetter(0), reverse=True):
         if used.isdisjoint(terms):
             used.update(terms)
             chosen.append(_as_written(phrase, reports))
@@ -58,29 +58,33 @@ def _shares_in_dossier(reports: Sequence[Report]) -> list[tuple[str, float]]:
 def _shares_in_story(report: Report) -> list[tuple[str, float]]:
     """One story stands for its dossier: a phrase that it repeats, other reports would have too."""
     opening = f"{report.title} {report.text[:OPENING]}".lower()
-    repeats = ((each, opening.count(each) or 1) for each in report.analysis.phrases[:CANDIDATES])
-    return [(phrase, count / (count + 2)) for phrase, count in repeats]
+    return [
+        (phrase, 1 - 2 / ((opening.count(phrase) or 1) + 2))
+        for phrase in report.analysis.phrases[:CANDIDATES]
+    ]
 
 
 @lru_cache(1 << 17)
-def _words(phrase: str, language: str) -> tuple[tuple[int, float], ...]:
-    """Each term with its share of all news."""
+def _terms(phrase: str, language: str) -> tuple[tuple[int, ...], int, float]:
+    """The phrase's terms, the rarest of them, and that one's share of all news."""
     terms = terms_in(language)
-    return tuple(
-        (term, prior_share(word, language))
+    priors = {
+        term: prior_share(word, language)
         for word in phrase.replace("-", " ").split()
         for term in terms[word]
         if term > 0
-    )
+    }
+    rarest = min(priors, key=priors.__getitem__, default=0)
+    return tuple(priors), rarest, priors.get(rarest, 1.0)
 
 
 def _as_written(phrase: str, reports: Sequence[Report]) -> str:
     """In lower case if any report has it so; otherwise as it stands: "iPhone", "Bundestag"."""
     for report in reports:
-        if report.text.find(phrase, 0, OPENING) >= 0 or phrase in report.title:
+        if phrase in report.title or report.text.find(phrase, 0, 2 * OPENING) >= 0:
             return phrase
     for report in reports:
-        for text in (report.text[:OPENING], report.title):
+        for text in (report.text[: 2 * OPENING], report.title):
             at = text.lower().find(phrase)
             if at >= 0 and (written := text[at : at + len(phrase)]).lower() == phrase:
                 return written

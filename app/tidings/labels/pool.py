@@ -2,12 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import KeysView, Sequence
+from functools import lru_cache
 from itertools import chain
+from math import log1p
 from typing import NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
 
 from tidings.labels.grammar import word_of
 from tidings.labels.prose import Sentence
@@ -18,11 +17,17 @@ from tidings.model.labels import Report
 
 OPENING_TERMS = 50  # of a report: about its first two paragraphs
 LAST_PLACE = 12  # in a title; later words are all equally marginal
-FIRST_NAMES = 12  # of a report
+FIRST_NAMES = 6  # of a report
 
 _QUOTED = re.compile(r"""(?:^|\s)['‘"“](.+?)['’"”](?!\w)""")
 _KINDS = (VERB, EITHER, GERUND, ADJECTIVE, ADVERB)
-_ROLES = ("place", "org", "person", "given name")
+_ROLES = {
+    "place": (1, 0, 0, 0),
+    "org": (0, 1, 0, 0),
+    "person": (0, 0, 1, 0),
+    "given name": (0, 0, 0, 1),
+}
+_NO_ROLE = (0, 0, 0, 0)
 
 
 class Line(NamedTuple):
@@ -65,64 +70,52 @@ class Pool:
         terms = (term for line in self._lines for term in line if term > 0)
         return max(terms, key=lambda term: self._in_lines[term] + self._in_leads[term], default=0)
 
-    def word_features(self, lines: Sequence[Line]) -> tuple[list[int], NDArray[np.float64]]:
-        """The terms of these lines, with a row each of what tells whether an editor would use it."""
-        pieces = {
-            term: piece
-            for line in lines
-            for piece in line.text.split()
-            for term in self.terms[piece]
-        }
-        terms = list(pieces)
-        words = [word_of(piece) for piece in pieces.values()]
+    def word_features(self, lines: Sequence[Line]) -> dict[int, list[float]]:
+        """For each term of these lines, what tells whether an editor would use it."""
+        texts = [line.text for line in lines]
+        pieces = {term: piece for piece in " ".join(texts).split() for term in self.terms[piece]}
         places = {term: at for line in self._lines for at, term in enumerate(line[:LAST_PLACE])}
-        quoted = set(
-            self.terms.of(" ".join(chain(*[_QUOTED.findall(line.text) for line in lines])).split())
-        )
+        quoted = self.terms.of(" ".join(_QUOTED.findall("\n".join(texts))).split())
         roles = self._roles(lines)
-        counts = self._counts(terms)
-        in_lines = np.array([self._in_lines[term] for term in terms]) / len(self._lines)
-        in_leads = np.array([self._in_leads[term] for term in terms]) / len(self._leads)
-        is_content = np.array(terms) > 0
-        for_any_word = [
-            is_content,
-            ~is_content,
-            in_lines * is_content,
-            in_lines * ~is_content,
-            in_leads,
-            in_leads > 0,
-            (counts > 0).mean(axis=0),
-            counts.mean(axis=0),
-            [places.get(term, LAST_PLACE) / LAST_PLACE for term in terms],
-            [term in quoted for term in terms],
-            [word.lower in ("a", "an", "the") for word in words],
-            [word.lower[:1].isdigit() for word in words],
-        ]
-        kinds = np.array([word.kind for word in words]) == np.array(_KINDS)[:, None]
-        named = np.array([roles.get(term, -1) for term in terms]) == np.arange(len(_ROLES))[:, None]
-        return terms, np.vstack([np.array(for_any_word, float), kinds, named]).T
+        in_openings, prominence = self._openings(pieces.keys())
+        features = {}
+        for term, piece in pieces.items():
+            in_lines = self._in_lines[term] / len(self._lines)
+            in_leads = self._in_leads.get(term, 0) / len(self._leads)
+            features[term] = [
+                *((1, 0, in_lines, 0) if term > 0 else (0, 1, 0, in_lines)),
+                in_leads,
+                in_leads > 0,
+                in_openings[term],
+                prominence[term],
+                places.get(term, LAST_PLACE) / LAST_PLACE,
+                term in quoted,
+                *_form(piece),
+                *roles.get(term, _NO_ROLE),
+            ]
+        return features
 
-    def _counts(self, terms: list[int]) -> NDArray[np.float64]:
-        """By report and term: how often an opening word returns, relative to the commonest."""
-        rows = []
+    def _openings(self, terms: KeysView[int]) -> tuple[dict[int, float], dict[int, float]]:
+        """The share of reports that open with each term, and how often they return to it."""
+        shares, prominence = dict.fromkeys(terms, 0.0), dict.fromkeys(terms, 0.0)
+        part = 1 / len(self.reports)
         for report in self.reports:
-            counts = report.analysis.profile.counts
-            opening = dict(zip(opening_terms(report, OPENING_TERMS), counts, strict=False))
-            rows.append(
-                [max(counts[:OPENING_TERMS], default=1), *[opening.get(term, 0) for term in terms]]
-            )
-        logs = np.log1p(rows)
-        relative: NDArray[np.float64] = logs[:, 1:] / logs[:, :1]
-        return relative
+            counts = report.analysis.profile.counts[:OPENING_TERMS]
+            scale = part / log1p(max(counts, default=1))
+            for term, count in zip(opening_terms(report), counts, strict=False):
+                if term in shares:
+                    shares[term] += part
+                    prominence[term] += log1p(count) * scale
+        return shares, prominence
 
-    def _roles(self, lines: Sequence[Line]) -> dict[int, int]:
-        roles = {}
+    def _roles(self, lines: Sequence[Line]) -> dict[int, tuple[int, ...]]:
+        roles: dict[int, tuple[int, ...]] = {}
         for line in lines:
             for name in line.report.analysis.names[:FIRST_NAMES]:
                 terms = self.terms.of(name.text.split())
-                roles.update(dict.fromkeys(terms, _ROLES.index(name.type)))
+                roles.update(dict.fromkeys(terms, _ROLES[name.type]))
                 if name.type == "person":
-                    roles.update(dict.fromkeys(terms[:-1], _ROLES.index("given name")))
+                    roles.update(dict.fromkeys(terms[:-1], _ROLES["given name"]))
         return roles
 
     def central_lines(self, count: int) -> list[Line]:
@@ -142,3 +135,10 @@ class Pool:
         ]
         best = sorted(range(len(shared)), key=lambda at: -shared[at])[:count]
         return [self.lines[at] for at in sorted(best)]
+
+
+@lru_cache(1 << 16)
+def _form(piece: str) -> tuple[bool, ...]:
+    word = word_of(piece)
+    is_article = word.lower in ("a", "an", "the")
+    return is_article, word.lower[:1].isdigit(), *[word.kind == kind for kind in _KINDS]

@@ -11,6 +11,7 @@ from tidings.text.sentences import sentence_spans
 from tidings.text.wordlists import calendar_words, stop_words
 
 SHORTEST, LONGEST = 5, 70  # words; below are exclamations, above are run-on captions and lists
+DATELINE_WITHIN = 1000  # characters; captions and bylines can come first
 PRONOUN_REACH = 5  # words; a later pronoun mostly refers to the sentence's own subject
 UNSPACED_LANGUAGES = frozenset(("zh", "ja", "th", "lo", "km", "my"))
 
@@ -19,11 +20,13 @@ _DATELINE = re.compile(
     | [^()]{0,60}?\(\s?(?:AP|AFP|UPI|ANP|dpa|CNN\w*|Reuters|REUTERS|Xinhua|Bloomberg)\s?\)[\s:–—―-]*
     | [^()]{0,45}\([^()]{2,25}\)\s*(?:[–—―_]|--?\s)\s*(?=["“A-Z0-9])
     | [^/]{0,45}/[A-Z]{3,8}/\.?\s*
-    | [A-Z][A-Z.'’ ]{1,25}(?:,\s[\w. ]{2,20}){0,2}\s?(?:[–—―_]|--|\s-\s|:)\s*(?=["“A-Z0-9].?.?[a-z ])
-    | (?:[A-Z][\w.]+,?\s){1,3}(?:[–—―]|--?)\s(?=[A-Z])
-    | (?:But|And|Yet|However,|Meanwhile,|Still,)\s(?=[A-Z][a-z])""",
+    | [A-Z][A-Z.'’ ]{1,25}(?:,\s[\w. ]{2,20}){0,2}\s?(?:[–—―_]|--|\s-\s|:)\s*
+      (?=["“A-Z0-9].?.?[a-z ])
+    | (?:[A-Z][\w.]+,?\s){1,3}(?:[–—―]|--?)\s(?=[A-Z])""",
     re.VERBOSE,
 )
+_CONJUNCTION = re.compile(r"(?:But|And|Yet|However,|Meanwhile,|Still,)\s(?=[A-Z][a-z])")
+_PAIRED_MARK = re.compile(r"[\"“”„`()«»]|''")
 _CLOSERS = "\"'”’»)」』 \u00a0"
 _STOPS = tuple(".!।。！۔")
 
@@ -32,7 +35,7 @@ _POINTING_BACK = {
     "en": """he she it they his her its their him them this these that those such both neither
         we i our my you your there here but and or yet so however meanwhile also still instead then
         nevertheless nonetheless moreover furthermore additionally besides similarly otherwise
-        thus therefore indeed another others later afterwards plus because which except sure once""",
+        thus therefore indeed another others later afterwards plus because which except sure""",
     "fr": """il elle ils elles ce cet cette ces cela ceci celui celle ceux celles c son sa ses leur
         leurs nous je j vous mais et cependant toutefois pourtant néanmoins puis ensuite ainsi""",
     "nl": """hij zij ze zijn haar hun dit dat deze die we wij ik je u maar en ook toch daarom
@@ -76,6 +79,10 @@ class Sentence(NamedTuple):
     position: int  # how many usable sentences of the story come before it
     in_title: bool = False
 
+    @property
+    def text(self) -> str:
+        return (self.report.title if self.in_title else self.report.text)[self.start : self.end]
+
     def cited(self) -> Citation:
         return cite(self.report, self.start, self.end, self.in_title)
 
@@ -104,13 +111,18 @@ def opening_spans(text: str, characters: int) -> Iterator[tuple[int, int]]:
     if len(text) > characters and len(spans) > 1:
         spans.pop()
     for start, end in spans:
-        while dateline := _DATELINE.match(text, start, end):
-            start = dateline.end()
+        if start < DATELINE_WITHIN or not text[start].isalpha():
+            while dateline := _DATELINE.match(text, start, end):
+                start = dateline.end()
+        if conjunction := _CONJUNCTION.match(text, start, end):
+            start = conjunction.end()
         if start < end:
             yield start, end
 
 
 def quotes_are_paired(text: str) -> bool:
+    if not _PAIRED_MARK.search(text):
+        return True
     quotes = text.count('"') + text.count("“") + text.count("”") + text.count("„")
     quotes += text.count("``") + text.count("''")  # as older wires type them
     return not quotes % 2 and text.count("(") == text.count(")") and ("«" in text) == ("»" in text)

@@ -6,7 +6,7 @@ repeating it gains nothing.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from itertools import chain
 
 from tidings.labels.prose import Sentence, cite, opening_spans
@@ -14,11 +14,10 @@ from tidings.labels.salience import Content, contents, salience
 from tidings.labels.titles import bare_title
 from tidings.model.labels import Citation, Report
 
-AGREEMENT = 1.2  # the exponent by which two reports' votes are worth more than twice one's
 WORD_WEIGHT = 0.4  # of a single word, against a pair
 LENGTH_COST = 0.7  # the exponent of length when the next sentence is chosen; 1 favours scraps
 REPEATS = 0.65  # a sentence with this share of its words in one chosen sentence says it again
-SHORTLIST = 30
+SHORTLIST = 24  # sentences
 OPENINGS = 4  # first sentences tried
 
 
@@ -33,7 +32,8 @@ def summary(reports: Sequence[Sequence[Sentence]], words: int) -> list[Citation]
     fitting = [offer for offer in offers if offer.length <= words][:SHORTLIST] or offers[:1]
     # Only a story's own opening introduces the event to a reader who knows nothing yet.
     openings = [offer for offer in fitting if offer.sentence.position == 0] or fitting
-    attempts = (_complete(first, fitting, weights, words) for first in openings[:OPENINGS])
+    tried = OPENINGS if sum(offer.length for offer in fitting) > words else 1
+    attempts = (_complete(first, fitting, weights, words) for first in openings[:tried])
     _, chosen = max(attempts, key=lambda attempt: attempt[0])
     return [each.cited() for each in _in_reading_order(chosen)]
 
@@ -65,16 +65,16 @@ def summary_without_prose(report: Report, words: int) -> list[Citation]:
 class _Offer:
     __slots__ = ("concepts", "gain", "length", "sentence", "terms", "worth")
 
-    def __init__(self, content: Content, weights: dict[Hashable, float]) -> None:
+    def __init__(self, content: Content, weights: dict[int, float]) -> None:
         self.sentence, self.terms = content.sentence, content.terms
         self.length = content.sentence.length
-        self.concepts: set[Hashable] = {*content.terms, *content.pairs}
+        self.concepts: set[int] = content.terms | content.pairs
         self.gain = sum(map(weights.__getitem__, self.concepts))
         self.worth = self.gain / self.length**LENGTH_COST
 
 
-def _votes(flat: list[Content], saliences: list[float]) -> dict[Hashable, float]:
-    by_report: dict[int, dict[Hashable, float]] = defaultdict(dict)
+def _votes(flat: list[Content], saliences: list[float]) -> dict[int, float]:
+    by_report: dict[int, dict[int, float]] = defaultdict(dict)
     # In rising order, so that a report's vote is that of its best sentence with the concept.
     for vote, each in sorted(zip(saliences, flat, strict=True), key=lambda pair: pair[0]):
         ballot = by_report[each.sentence.report.id]
@@ -83,15 +83,15 @@ def _votes(flat: list[Content], saliences: list[float]) -> dict[Hashable, float]
     totals, *others = by_report.values()
     for ballot in others:
         totals |= ballot | {each: ballot[each] + totals[each] for each in ballot.keys() & totals}
-    return {concept: votes**AGREEMENT for concept, votes in totals.items()}
+    return totals
 
 
 def _complete(
-    first: _Offer, offers: list[_Offer], weights: dict[Hashable, float], words: int
+    first: _Offer, offers: list[_Offer], weights: dict[int, float], words: int
 ) -> tuple[float, list[_Offer]]:
     """Greedy budgeted coverage from one first sentence: the votes covered, and the sentences."""
     gains = {offer: offer.gain for offer in offers}
-    covered: set[Hashable] = set()
+    covered: set[int] = set()
     chosen, total, best = [], 0.0, first
     while True:
         chosen.append(best)
