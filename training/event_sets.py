@@ -18,9 +18,13 @@ WORKER_BATCH = 3000
 @dataclass
 class EventSet:
     name: str
-    origins: set[str]  # the files that its stories come from
+    origin: str  # the set of which this is a variant
     rows: list[Row]
     members: list[Member]  # the story with id n is rows[n - 1]
+
+    def label(self, story: int, field: str = "event") -> str | None:
+        label: str | None = self.rows[story - 1][field]
+        return label
 
     def batches(self, pace: Pace = WORKER_BATCH) -> Iterator[list[Member]]:
         if pace == "day":
@@ -34,7 +38,7 @@ def labelled_rows(data: Path) -> dict[str, list[Row]]:
     return {name: read_set(data, f"events/{name}") for name in names}
 
 
-def event_set(name: str, rows: list[Row], origins: set[str]) -> EventSet:
+def event_set(name: str, rows: list[Row]) -> EventSet:
     rows = sorted(rows, key=lambda row: row["published"])
     analyses = analyse([(row.get("title") or "", row.get("text") or "") for row in rows])
     sources: dict[str, int] = {}
@@ -45,4 +49,4 @@ def event_set(name: str, rows: list[Row], origins: set[str]) -> EventSet:
         members.append(
             Member(story, published.toordinal(), published.timestamp(), source, analysis)
         )
-    return EventSet(name, origins, rows, members)
+    return EventSet(name, name.partition("/")[0], rows, members)

@@ -2,47 +2,36 @@
 
 As in the paper, a story joins the group to whose members it is most similar on average, recent
 stories are reallocated for a deferral period, and a dossier freezes after fifteen quiet days.
-The similarity is a fitted probability, and a second model judges whole groups.
+The similarity is a fitted probability that two stories are about the same event.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import count
 
 import numpy as np
 
 from tidings.clustering.arrays import Flags, Floats, Ints, ranks_within
-from tidings.clustering.evidence import NEIGHBOURS
 from tidings.clustering.graph import Graph, build_graph
-from tidings.clustering.groups import GroupJudge, merge_groups
 from tidings.clustering.identity import identify, starting_groups
 from tidings.clustering.linkage import Edges, average_link
-from tidings.clustering.network import Judge, fitted_judge, fitted_network
+from tidings.clustering.network import Judge, fitted_judge
 from tidings.clustering.originals import copy_links, originals
 from tidings.clustering.window import Window
 from tidings.model.placement import Clustering, Member, Placement
 
-CORE_THRESHOLD = 0.6  # average link merges what is clear, and leaves the rest to the second model
+THRESHOLD = 0.48
+REACH = 10
 _TOUCHING = 0.3  # an edge this strong from a story compared anew reopens a dossier
 _MOST_LOOSENED = 400  # a dossier with more provisional stories is beyond doubt, and stays whole
 _WITNESSES = 3  # a story's confidence is the mean of so many of its best edges
 _NOTICEABLE = 0.05  # a smaller change of confidence is not worth storing
 
 
-@dataclass(frozen=True)
-class Judges:
-    stories: Judge
-    groups: GroupJudge
+FITTED_JUDGE = fitted_judge("stories")
 
 
-FITTED_JUDGES = Judges(
-    fitted_judge("stories"),
-    lambda evidence, *_: fitted_network("groups").probabilities(evidence),
-)
-
-
-def place(window: Sequence[Member], judges: Judges = FITTED_JUDGES) -> Clustering:
+def place(window: Sequence[Member], judge: Judge = FITTED_JUDGE) -> Clustering:
     """`window` holds the arrivals and every placed story within fifteen days of one."""
     by_language = defaultdict(list)
     for member in window:
@@ -51,24 +40,21 @@ def place(window: Sequence[Member], judges: Judges = FITTED_JUDGES) -> Clusterin
     fresh_ids = count(-1, -1)
     for language, members in sorted(by_language.items()):
         if any(member.placement is None for member in members):
-            part = _place(Window(members, language), judges, fresh_ids)
+            part = _place(Window(members, language), judge, fresh_ids)
             clustering.placements |= part.placements
             clustering.merged |= part.merged
     return clustering
 
 
-def _place(window: Window, judges: Judges, fresh_ids: Iterator[int]) -> Clustering:
-    graph = build_graph(window, judges.stories)
+def _place(window: Window, judge: Judge, fresh_ids: Iterator[int]) -> Clustering:
+    graph = build_graph(window, judge)
     copies = copy_links(window, graph.copies)
     reopened = _reopened(window, graph)
     loose = _loose(window, reopened)
     groups = starting_groups(window.dossiers, loose)
-    groups = average_link(
-        groups, copies.where(reopened[copies.left]), window.pinned, 1e-9, NEIGHBOURS
-    )
-    edges = graph.edges.where(loose[graph.edges.left] | loose[graph.edges.right])
-    groups = average_link(groups, edges, window.pinned, CORE_THRESHOLD, NEIGHBOURS)
-    groups = merge_groups(window, groups, graph.edges, reopened, judges.groups)
+    groups = average_link(groups, copies.where(reopened[copies.left]), window.pinned, 1e-9, REACH)
+    edges = graph.edges.where(reopened[graph.edges.left] | reopened[graph.edges.right])
+    groups = average_link(groups, edges, window.pinned, THRESHOLD, REACH)
 
     dossiers, merged = identify(groups, window.dossiers, loose, window.pinned, fresh_ids)
     copy_of = originals(window, copies, dossiers, merged)

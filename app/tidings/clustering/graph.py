@@ -9,13 +9,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from tidings.clustering.arrays import Flags, Floats, Ints
+from tidings.clustering.arrays import Flags, Ints
+from tidings.clustering.context import crowding, in_context
 from tidings.clustering.copies import are_copies
 from tidings.clustering.evidence import CERTAIN, HORIZON, NEIGHBOURS, RECORD, RECORD_FIELDS
 from tidings.clustering.linkage import Edges
 from tidings.clustering.neighbours import Neighbours, Search
 from tidings.clustering.network import Judge
-from tidings.clustering.pairs import candidate_pairs, compare, shared_neighbours
+from tidings.clustering.pairs import candidate_pairs, compare
 from tidings.clustering.window import Window
 
 _FAINTEST = 0.02  # weaker edges change no average
@@ -39,12 +40,12 @@ def build_graph(window: Window, judge: Judge) -> Graph:
         found = search.around(rows, NEIGHBOURS)
         nearest[rows] = found.nearest
         records["neighbours"][rows] = np.where(found.nearest >= 0, window.ids[found.nearest], 0)
-        records["crowding"][rows] = found.crowding
+        records["similarity"][rows], records["far"][rows] = found.similarity, found.far
         records["probabilities"][rows] = 0
         return found
 
     compared = window.arrived.copy()
-    disturbed = _disturbed(window, records["crowding"], look_around(np.flatnonzero(compared)))
+    disturbed = _disturbed(window, records, look_around(np.flatnonzero(compared)))
     if len(disturbed):
         look_around(disturbed)
         compared[disturbed] = True
@@ -53,17 +54,26 @@ def build_graph(window: Window, judge: Judge) -> Graph:
     left, right, pair_of_cell = candidate_pairs(rows, nearest[rows])
     copies = Edges(left, right, np.ones(len(left)))
     if len(left):
+        around = Neighbours(
+            nearest, *(records[f].astype(np.float32) for f in ("similarity", "far"))
+        )
+        cells = compared[:, None] & (nearest >= 0)
+        similarity = np.empty(len(left), np.float32)
+        similarity[pair_of_cell] = around.similarity[cells]
+        gaps = np.abs(window.days[left] - window.days[right])
         circumstances = [
-            shared_neighbours(nearest, left, right),
+            in_context(around, left, right, similarity),
             window.sources[left] == window.sources[right],
-            np.log1p(np.abs(window.days[left] - window.days[right])),
+            np.log1p(gaps),
+            gaps == 0,
         ]
         comparison = compare(
-            window.space, records["crowding"], left, right, np.column_stack(circumstances)
+            window.space, crowding(around), left, right, np.column_stack(circumstances)
         )
         copied = are_copies(comparison, window.space, left, right)
-        probabilities = np.maximum(judge(comparison.evidence, left, right), copied)
-        cells = compared[:, None] & (nearest >= 0)
+        probabilities = np.maximum(
+            judge(comparison.evidence, window.ids[left], window.ids[right]), copied
+        )
         records["probabilities"][cells] = np.rint(probabilities[pair_of_cell] * CERTAIN)
         copies = copies.where(copied)
     return Graph(records, compared, _edges(records, nearest, compared), copies)
@@ -76,12 +86,12 @@ def _stored_records(window: Window) -> NDArray[np.void]:
     return np.frombuffer(joined, np.dtype(RECORD_FIELDS))
 
 
-def _disturbed(window: Window, crowding: Floats, found: Neighbours) -> Ints:
+def _disturbed(window: Window, records: NDArray[np.void], found: Neighbours) -> Ints:
     """The provisional stories that most clearly have an arrival among their nearest three."""
     present = found.nearest >= 0
     best = np.zeros(window.size, np.float32)
     np.maximum.at(best, found.nearest[present], found.similarity[present])
-    margin = best - crowding[:, 1]
+    margin = best - records["similarity"][:, 2]
     rows = np.flatnonzero((margin > 0) & window.deferred & ~window.arrived)
     limit = _REVISITS + len(found.nearest) // 4
     return np.sort(rows[np.argsort(-margin[rows], kind="stable")[:limit]])

@@ -24,16 +24,12 @@ class Edges:
         return Edges(np.concatenate(ends), np.concatenate(ends[::-1]), np.tile(self.probability, 2))
 
 
-def possible_links(smaller: Ints, larger: Ints, reach: int) -> Ints:
-    """How many edges two groups could have, when an item has edges to `reach` others."""
-    return smaller * np.minimum(larger, reach)
-
-
-def average_link(groups: Ints, edges: Edges, pinned: Flags, threshold: float, reach: int) -> Ints:
+def average_link(groups: Ints, edges: Edges, pinned: Flags, threshold: float, reach: float) -> Ints:
     """Merge the closest two groups until no average probability reaches the threshold.
 
     `groups` has each item's group, numbered below the number of items, and so has the answer.
-    Two groups that both hold a `pinned` item stay apart.
+    An item has edges to its nearest few only, so the more two groups outgrow `reach`, the fewer of
+    their pairs can have an edge: the average is over those that can. Two groups that both hold a `pinned` item stay apart.
     """
     count = len(groups)
     sizes = np.bincount(groups, minlength=count).tolist()
@@ -46,8 +42,8 @@ def average_link(groups: Ints, edges: Edges, pinned: Flags, threshold: float, re
         of_a[b] = of_b[a] = of_a.get(b, 0.0) + probability
 
     def average(a: int, b: int) -> float:
-        smaller, larger = sorted((sizes[a], sizes[b]))
-        return float(links[a][b] / (smaller * min(larger, reach)))
+        m, n = sizes[a], sizes[b]
+        return float(links[a][b] * (1 + (m + n - 2) / reach) / (m * n))
 
     queue = [
         (-strength, a, b)

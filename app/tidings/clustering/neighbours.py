@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from tidings.clustering.arrays import TINY, Floats, Ints
-from tidings.clustering.evidence import CROWDING_RANKS
 from tidings.clustering.space import Space, Weighting
 
-_EMBEDDING_SHARE = 0.35  # of the search's similarity; words tell events apart better
+_EMBEDDING_SHARE = 0.22  # of the search's similarity; words tell events apart better
+_FAR_RANK = 60
 _CELLS = 1 << 20  # of the table of similarities that is held at once
 
 
@@ -16,7 +16,7 @@ _CELLS = 1 << 20  # of the table of similarities that is held at once
 class Neighbours:
     nearest: Ints  # by story and rank; -1 where there are too few
     similarity: Floats  # to each of those
-    crowding: Floats  # by story: its similarity to the neighbours at CROWDING_RANKS
+    far: Floats  # by story: its similarity to the neighbour at _FAR_RANK
 
 
 class Search:
@@ -35,7 +35,7 @@ class Search:
         return Neighbours(
             np.concatenate([part.nearest for part in parts]),
             np.concatenate([part.similarity for part in parts]),
-            np.concatenate([part.crowding for part in parts]),
+            np.concatenate([part.far for part in parts]),
         )
 
     def _around(self, rows: Ints, count: int) -> Neighbours:
@@ -50,7 +50,7 @@ class Search:
             if far.any():
                 similarity[(periods == (first, last)).all(axis=1)] -= far * np.float32(3)
 
-        depth = CROWDING_RANKS[-1]
+        depth = _FAR_RANK
         if (missing := depth - similarity.shape[1]) > 0:
             similarity = np.pad(similarity, ((0, 0), (0, missing)), constant_values=-1)
         nearest = np.argpartition(similarity, -depth, axis=1)[:, -depth:]
@@ -58,5 +58,5 @@ class Search:
         order = np.lexsort((nearest, -values), axis=1)
         values = np.take_along_axis(values, order, axis=1)
         nearest = np.where(values > -1, np.take_along_axis(nearest, order, axis=1), -1)
-        crowding = values[:, np.array(CROWDING_RANKS) - 1].clip(0)
-        return Neighbours(nearest[:, :count], values[:, :count], crowding)
+        values = values.clip(0)
+        return Neighbours(nearest[:, :count], values[:, :count], values[:, -1])

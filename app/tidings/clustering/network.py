@@ -11,7 +11,7 @@ from tidings.clustering.arrays import Floats, Ints
 
 FITTED = Path(__file__).with_name("fitted")
 
-# From the evidence on pairs, and which pairs they are, to probabilities. Fitting listens in here.
+# From the evidence on pairs, and the ids of their two sides, to probabilities. Fitting listens in here.
 Judge = Callable[[Floats, Ints, Ints], Floats]
 
 

@@ -4,13 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tidings.clustering.arrays import Floats, Ints, row_dots, sum_rows
-from tidings.clustering.bags import Bags, Shared, SharedMeasure
+from tidings.clustering.arrays import TINY, Floats, Ints, row_dots, sum_rows
+from tidings.clustering.bags import Shared, SharedMeasure
 from tidings.clustering.likelihood import symmetric_llr
 from tidings.clustering.space import Space, Weighting
 
-# Having no names, numbers or title differs from having other ones.
-_OPTIONAL = [Weighting.LEAD_NAMES, Weighting.NUMBERS, Weighting.TITLE]
+# Having no names or numbers differs from having other ones.
+_OPTIONAL = [Weighting.LEAD_NAMES, Weighting.NUMBERS]
+# Reports of an event are fuller of names and rare words than comment on it.
+_DENSE_IN_REPORTS = [Weighting.NAMES, Weighting.RARE]
 _TERMS_IN_A_STORY = 100  # turns the share of stories with a term into its share of all words
 
 
@@ -43,7 +45,8 @@ def compare(space: Space, traits: Floats, left: Ints, right: Ints, extra: Floats
     shorter_covered = np.where(swapped[:, None], overlap.right_covered, overlap.left_covered)
     longer_covered = np.where(swapped[:, None], overlap.left_covered, overlap.right_covered)
     bigram_cosine = space.bigrams.overlap(left, right).cosines[:, 0]
-    own = [traits, np.log1p(terms.lengths), np.log1p(terms.norms[:, _OPTIONAL])]
+    densities = terms.norms[:, _DENSE_IN_REPORTS] / (terms.norms[:, [Weighting.ALL]] + TINY)
+    own = [traits, np.log1p(terms.lengths), np.log1p(terms.norms[:, _OPTIONAL]), densities]
     traits = np.column_stack(own).astype(np.float32)
     columns = [
         np.sqrt(overlap.cosines),
@@ -60,23 +63,19 @@ def compare(space: Space, traits: Floats, left: Ints, right: Ints, extra: Floats
     return Comparison(overlap.cosines, shorter_covered, longer_covered, bigram_cosine, evidence)
 
 
-def shared_neighbours(nearest: Ints, left: Ints, right: Ints) -> Floats:
-    """The cosine of two stories' lists of neighbours: plain, and with the nearest weighing most."""
-    lists = np.column_stack([np.arange(len(nearest)), nearest])
-    present = lists >= 0
-    ranks = np.nonzero(present)[1].astype(np.float32)
-    weights = np.column_stack([np.ones_like(ranks), 1 / (2 + ranks)])
-    bags = Bags(present.sum(axis=1), lists[present], weights, len(nearest))
-    return bags.overlap(left, right).cosines
-
-
 def _rarity_measure(space: Space) -> SharedMeasure:
     """The likelihood ratio, and how many terms, rare terms and rare names a pair shares."""
     terms = space.terms
     shares = space.counts / sum_rows(space.counts, terms.lengths).repeat(terms.lengths)
     background = space.rates / _TERMS_IN_A_STORY
+    rare_name = space.nameness / (1 + (space.frequencies / 12) ** 2 + (space.rates / 0.004) ** 2)
     rarity = np.column_stack(
-        [np.ones_like(space.rates), 1 / space.frequencies, space.nameness / space.frequencies]
+        [
+            np.ones_like(space.rates),
+            1 / space.frequencies,
+            space.nameness / space.frequencies,
+            rare_name,
+        ]
     )
 
     def measure(shared: Shared) -> Floats:

@@ -5,19 +5,20 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from tidings.clustering.dossiers import FITTED_JUDGES, Judges, place
+from tidings.clustering.dossiers import FITTED_JUDGE, place
 from tidings.clustering.evidence import HORIZON
 from tidings.clustering.network import Judge
-from tidings.clustering.storylines import FITTED_JUDGE, link, outlines
+from tidings.clustering.storylines import FITTED_JUDGE as FITTED_LINK_JUDGE
+from tidings.clustering.storylines import link, outlines
 from tidings.model.placement import DossierOutline, Member, Placement
 
 
 class Replay:
-    def __init__(self, judges: Judges = FITTED_JUDGES) -> None:
+    def __init__(self, judge: Judge = FITTED_JUDGE) -> None:
         self.members: dict[int, Member] = {}
         self.placements: dict[int, Placement] = {}
         self.dossiers: dict[int, DossierOutline] = {}
-        self._judges = judges
+        self._judge = judge
         self._last_dossier = self._last_storyline = 0
 
     def add(self, arrivals: Sequence[Member]) -> set[int]:
@@ -28,7 +29,7 @@ class Replay:
         days = [member.day for member in arrivals]
         first, last = min(days) - HORIZON, max(days) + HORIZON
         window = self.placed(each for each in self.members.values() if first <= each.day <= last)
-        clustering = place(window, self._judges)
+        clustering = place(window, self._judge)
 
         def lasting(dossier: int) -> int:
             return dossier if dossier > 0 else self._last_dossier - dossier
@@ -44,7 +45,7 @@ class Replay:
         self._last_dossier = max(self._last_dossier, *changed)
         return changed
 
-    def link(self, changed: set[int], judge: Judge = FITTED_JUDGE) -> None:
+    def link(self, changed: set[int], judge: Judge = FITTED_LINK_JUDGE) -> None:
         """Bring `dossiers` and their storylines up to date after `add`."""
         members = defaultdict(list)
         for story, placement in self.placements.items():

@@ -11,6 +11,7 @@ from tidings.clustering.bags import Bags
 from tidings.model.profile import CAPITALISED, IN_TITLE, NUMERIC, Profile
 
 MAX_TERMS = 320  # news says what it is about early; this bounds the cost of a long story
+DIMENSIONS = 128  # of the embedding, whose first dimensions say the most
 _LEAD_TERMS = 20  # about a title and a first sentence
 _BACKGROUND_STORIES = 50  # what the background weighs against the window's own stories
 _RAREST = 2e-5  # the rate given to a term that the background does not know
@@ -40,7 +41,7 @@ class Entries:
         positions = spans(np.zeros_like(self.lengths), self.lengths).astype(np.float32)
         self.earliness = 1 / (1 + (positions / _LEAD_TERMS) ** 2)
         vectors = np.frombuffer(b"".join(each.vector for each in profiles), np.int8)
-        self.vectors = vectors.reshape(len(profiles), -1).astype(np.float32)
+        self.vectors = vectors.reshape(len(profiles), -1)[:, :DIMENSIONS].astype(np.float32)
 
 
 class Space:
@@ -68,7 +69,7 @@ class Space:
         usual, usually_capitalised = background.look_up(self.vocabulary)
         here = (self.frequencies + _BACKGROUND_STORIES * usual) / (self.size + _BACKGROUND_STORIES)
         # The geometric mean: a big event makes its own words common here, but not in general.
-        rates = np.sqrt(here * np.maximum(usual, _RAREST))
+        rates = here**0.7 * np.maximum(usual, _RAREST) ** 0.3
         trust = np.float32(_BACKGROUND_STORIES) * (usual > 0)
         return rates, (capitals + trust * usually_capitalised) / (self.frequencies + trust)
 
@@ -76,9 +77,9 @@ class Space:
         idf = -np.log(self.rates).take(columns)
         numeric = self.marks & NUMERIC > 0
         name = self.nameness.take(columns) * (self.marks & CAPITALISED > 0)
-        tf_idf = (1 + np.log(self.counts)) * idf
+        tf_idf = self.counts**0.6 * idf
         weights = np.empty((len(Weighting), len(columns)), np.float32)
-        weights[Weighting.ALL] = tf_idf * (0.6 + 0.8 * earliness)
+        weights[Weighting.ALL] = tf_idf * (0.5 + 1.5 * earliness)
         weights[Weighting.LEAD] = tf_idf * earliness
         weights[Weighting.NAMES] = tf_idf * name
         weights[Weighting.LEAD_NAMES] = weights[Weighting.LEAD] * name
@@ -103,5 +104,5 @@ def _centred_vectors(vectors: Floats, background: Background | None) -> Floats:
     mean = vectors.mean(axis=0)
     if background is not None:
         share = len(vectors) / (len(vectors) + _BACKGROUND_STORIES)
-        mean = share * mean + (1 - share) * background.mean_vector
+        mean = share * mean + (1 - share) * background.mean_vector[:DIMENSIONS] * 1.3
     return unit_rows(vectors - mean)
