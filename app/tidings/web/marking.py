@@ -1,7 +1,7 @@
 """A story's text as HTML, with its names linked and a quoted place marked."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from markupsafe import Markup, escape
@@ -12,6 +12,9 @@ from tidings.store.browsing.story import StoryName
 Span = tuple[int, int]
 
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
+# Abbreviations such as "Prof." end in fewer small letters.
+_SURE_SENTENCE_END = re.compile(r"""[a-z]{4}[.!?]["”]?(\s+)(?=["“]?[A-Z])""")
+_WALL, _EASY_PARAGRAPH = 1500, 400  # characters: some twenty lines, and six
 _WRAPPED_LINE = 100  # where no line is longer, single line breaks are a typesetter's
 _MOST_SPELLINGS = 400  # the pattern tries each at every word, so a book gets its main names only
 
@@ -26,9 +29,10 @@ class Marker:
             for spelling, name in reversed(spelled[:_MOST_SPELLINGS])
             if spelling
         }
-        either = "|".join(map(re.escape, sorted(self._links, key=len, reverse=True)))
-        bounded = not any(map(is_unspaced, self._links))
-        self._pattern = re.compile(rf"(?<!\w)(?:{either})(?!\w)" if bounded else either)
+        longest_first = sorted(self._links, key=len, reverse=True)
+        words = _either(each for each in longest_first if not is_unspaced(each))
+        unspaced = _either(filter(is_unspaced, longest_first))
+        self._pattern = re.compile(rf"(?<!\w)(?:{words})(?!\w)|{unspaced}")
 
     def paragraphs(self, text: str, at: Span | None = None) -> Markup:
         marked = (self.line(text, at, part) for part in _paragraphs(text))
@@ -46,17 +50,31 @@ class Marker:
 
     def _linked(self, text: str) -> str:
         pieces, done = [], 0
-        for found in self._pattern.finditer(text) if self._links else ():
+        for found in self._pattern.finditer(text):
             pieces += [escape(text[done : found.start()]), self._links[found[0]]]
             pieces += [escape(found[0]), Markup("</a>")]
             done = found.end()
         return "".join([*pieces, escape(text[done:])])
 
 
+def _either(spellings: Iterable[str]) -> str:
+    return "|".join(map(re.escape, spellings)) or "(?!)"  # which matches nothing
+
+
 def _paragraphs(text: str) -> Iterator[Span]:
     wrapped = _PARAGRAPH_BREAK.search(text) and max(map(len, text.split("\n"))) <= _WRAPPED_LINE
     start = 0
     for gap in (_PARAGRAPH_BREAK if wrapped else re.compile(r"\n\s*")).finditer(text):
-        yield start, gap.start()
+        yield from _eased(text, start, gap.start())
         start = gap.end()
-    yield start, len(text)
+    yield from _eased(text, start, len(text))
+
+
+def _eased(text: str, start: int, end: int) -> Iterator[Span]:
+    """Many exports have lost their paragraphs, and a wall of text is hard to read."""
+    if end - start > _WALL:
+        for gap in _SURE_SENTENCE_END.finditer(text, start, end):
+            if gap.end() - start > _EASY_PARAGRAPH:
+                yield start, gap.start(1)
+                start = gap.end()
+    yield start, end

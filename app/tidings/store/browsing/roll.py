@@ -75,7 +75,7 @@ def page_of_stories(
         else:
             reports.append(entry)
     if order == "newest":
-        reports = sorted(reports[::-1], key=lambda entry: entry.day is None)
+        reports.sort(key=lambda e: (e.day or 0, e.published, e.story), reverse=True)
     elif order == "weakest":
         reports.sort(key=lambda entry: entry.confidence)
 

@@ -2,16 +2,19 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import chain
 
 import numpy as np
 from sqlalchemy import Connection
 
 from tidings.store.audience import Audience
 from tidings.store.cards import Card, load_cards
-from tidings.store.search.arrays import text_of
+from tidings.store.search.arrays import commonest, text_of
 from tidings.store.search.facets import topics_of
 from tidings.store.search.hits import Hits
 from tidings.store.tables.derived import TOPIC_SEPARATOR
+
+_CANDIDATES = 3  # of the biggest dossiers, one that is mainly about the topic stands for it
 
 
 @dataclass
@@ -35,16 +38,19 @@ def topic_tree(connection: Connection, audience: Audience, hits: Hits) -> list[T
     dossiers, stories = np.bincount(topics), np.bincount(topics, sizes).astype(int)
 
     below: dict[str, list[Topic]] = defaultdict(list)
-    biggest: dict[str, int] = {}
+    biggest: dict[str, list[int]] = {}
     for index, path in sorted(enumerate(paths), key=lambda each: (-stories[each[0]], each[1])):
         parent, _, label = path.rpartition(TOPIC_SEPARATOR)
         counts = int(dossiers[index]), int(stories[index])
         below[parent].append(Topic(path, label, *counts, children=below[path]))
         if not parent:
-            biggest[path] = int(owners[np.where(topics == index, sizes, 0).argmax()])
+            own = topics == index
+            biggest[path] = list(commonest(owners[own], sizes[own], _CANDIDATES))
 
-    cards = load_cards(connection, audience, "dossier", list(biggest.values()))
+    cards = load_cards(connection, audience, "dossier", list(chain(*biggest.values())))
     by_id = {card.id: card for card in cards}
     for topic in below[""]:
-        topic.biggest = by_id.get(biggest[topic.path])
+        candidates = [by_id[each] for each in biggest[topic.path] if each in by_id]
+        mainly = [card for card in candidates if card.topics and card.topics[0][0] == topic.label]
+        topic.biggest = next(iter(mainly + candidates), None)
     return below[""]

@@ -21,7 +21,7 @@ router = APIRouter()
 
 _STORIES_PER_PAGE = 40
 _SOURCE_LANES = 10
-_SHORTEST_AXIS = 7  # days
+SHORTEST_AXIS = 7  # days
 _SURROUNDINGS = 28  # days that a name or keyword filters
 
 
@@ -56,7 +56,7 @@ def dossier_page(
             roll = read_roll(connection, audience, card.id, selection.whole)
         stories = page_of_stories(connection, audience, roll, order, page, _STORIES_PER_PAGE)
 
-    chart = coverage_chart(card)
+    chart = _coverage_chart(card)
     by_source = [each.coverage for each in dossier.by_source[:_SOURCE_LANES]]
     context = DossierPage(
         dossier,
@@ -70,10 +70,10 @@ def dossier_page(
     return render(request, "reading/dossier.html", context)
 
 
-def coverage_chart(card: Card) -> Chart | None:
+def _coverage_chart(card: Card) -> Chart | None:
     if card.first is None or card.last is None:
         return None
-    period = Period(card.first, card.last).widened(_SHORTEST_AXIS)
+    period = Period(card.first, card.last).widened(SHORTEST_AXIS)
     return time_chart(period, [Series("Stories", card.coverage)])
 
 

@@ -1,7 +1,6 @@
 """A storyline: its dossiers on a time axis."""
 
 from dataclasses import dataclass
-from datetime import date
 
 from fastapi import APIRouter, Request, Response
 
@@ -14,13 +13,13 @@ from tidings.web.access import Db, Reader
 from tidings.web.addresses import Id, PageNumber
 from tidings.web.charts import Cell, Chart, Series, lanes, time_chart
 from tidings.web.moving import follow_merge
-from tidings.web.pages.reading.dossier import coverage_chart, surroundings
+from tidings.web.pages.reading.dossier import SHORTEST_AXIS, surroundings
 from tidings.web.parameters import Selected, Selection
 from tidings.web.rendering import render
 
 router = APIRouter()
 
-_LANES = 20
+_LANES = 14
 _DOSSIERS_PER_PAGE = 25
 
 
@@ -53,12 +52,14 @@ def storyline_page(
         listing = ranking.listing(sort, "all", page, _DOSSIERS_PER_PAGE)
         biggest = [each.card for each in ranking.listing("size", "all", 1, _LANES).items]
 
-    chart = coverage_chart(card)
-    if selection.first and selection.last:
-        chosen = Period(selection.first, selection.last)
-        chart = time_chart(chosen, [Series("Stories", card.coverage)])
-    dated = sorted((each for each in biggest if each.first), key=lambda c: c.first or date.min)
-    cells = lanes(chart.axis, [each.coverage for each in dated]) if chart else []
-    rows = list(zip(dated, cells, strict=True))
+    dated = sorted((each for each in biggest if each.coverage), key=lambda c: min(c.coverage))
+    chart, rows = None, []
+    if dated:
+        days = [day for each in dated for day in each.coverage]
+        period = Period(min(days), max(days)).widened(SHORTEST_AXIS)
+        if selection.first and selection.last:
+            period = Period(selection.first, selection.last)
+        chart = time_chart(period, [Series("Stories", card.coverage)])
+        rows = list(zip(dated, lanes(chart.axis, [each.coverage for each in dated]), strict=True))
     context = StorylinePage(card, chart, rows, surroundings(card), listing, sort, selection)
     return render(request, "reading/storyline.html", context)
