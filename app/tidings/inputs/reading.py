@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -24,13 +24,22 @@ _log = logging.getLogger(__name__)
 _CLUTTER = {"__MACOSX", "Thumbs.db", "desktop.ini"}
 
 
-def read(path: Path, options: ReadOptions, media: Path | None = None) -> Iterator[Item]:
+def read(
+    path: Path,
+    options: ReadOptions,
+    media: Path | None = None,
+    *,
+    only: Iterable[Path] | None = None,
+    origin: str | None = None,
+) -> Iterator[Item]:
     """Bad content gives a Reject and the rest goes on; only unusable `options` raise.
 
-    Recordings that come out of an archive are kept in the folder `media`.
+    Recordings that come out of an archive are kept in the folder `media`. Of a folder, `only`
+    some files can be read. `origin` is the address from which the file was downloaded.
     """
     check_options(options)
-    items = _read(Document(path, str(path), options, media=media), None, 0)
+    document = Document(path, origin or str(path), options, media=media)
+    items = _read(document, None, 0) if only is None else _read_members(document, only, None, 0)
     return (_storable(item) if isinstance(item, Reject) else item for item in items)
 
 
@@ -76,21 +85,29 @@ def _or_reject(items: Iterator[Item], document: Document, what: str) -> Iterator
 
 def _read_folder(folder: Document, allowance: Allowance | None, depth: int) -> Iterator[Item]:
     unreadable: list[OSError] = []
-    for parent, folders, files in os.walk(folder.path, onerror=unreadable.append):
-        links = [name for name in folders if Path(parent, name).is_symlink()]
-        folders[:] = sorted(name for name in folders if not _is_clutter(name, files))
-        for name in sorted(files + links):
-            path = Path(parent, name)
-            origin = f"{folder.origin}/{path.relative_to(folder.path).as_posix()}"
-            if _is_clutter(name, []):
-                continue
-            if leaves(path, folder.path):
-                yield Reject(origin, "", "it is a link that leads out of the folder")
-            elif name not in links:
-                member = replace(folder, path=path, origin=origin, in_folder=True)
-                yield from _read(member, allowance, depth)
+    yield from _read_members(folder, files_in(folder.path, unreadable), allowance, depth)
     for error in unreadable:
         yield Reject(str(error.filename), "", f"it cannot be read: {error.strerror}")
+
+
+def _read_members(
+    folder: Document, paths: Iterable[Path], allowance: Allowance | None, depth: int
+) -> Iterator[Item]:
+    for path in paths:
+        origin = f"{folder.origin}/{path.relative_to(folder.path).as_posix()}"
+        if leaves(path, folder.path):
+            yield Reject(origin, "", "it is a link that leads out of the folder")
+        elif not path.is_dir():
+            member = replace(folder, path=path, origin=origin, in_folder=True)
+            yield from _read(member, allowance, depth)
+
+
+def files_in(folder: Path, unreadable: list[OSError]) -> Iterator[Path]:
+    """At any depth, without clutter. Links to folders are listed, and not followed."""
+    for parent, folders, files in os.walk(folder, onerror=unreadable.append):
+        links = [name for name in folders if Path(parent, name).is_symlink()]
+        folders[:] = sorted(name for name in folders if not _is_clutter(name, files))
+        yield from (Path(parent, n) for n in sorted(files + links) if not _is_clutter(n, []))
 
 
 def _is_clutter(name: str, beside: list[str]) -> bool:

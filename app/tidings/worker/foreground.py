@@ -2,12 +2,17 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
+from sqlalchemy import Connection
+
+from tidings.inputs.live.addresses import is_web_address, web_address, without_credentials
 from tidings.inputs.reading import check_options
-from tidings.model.jobs import Job
+from tidings.model.errors import InputError
+from tidings.model.jobs import InputKind, Job
 from tidings.model.story import ReadOptions
-from tidings.store.inputs import add_input, get_input, update_input
+from tidings.store.inputs import add_input, find_input, get_input, update_input
 from tidings.store.jobs import jobs_in, jobs_since, queue_job
 from tidings.store.privacy import set_input_privacy
 from tidings.worker.context import Context
@@ -22,16 +27,14 @@ _WAIT_SECONDS = 0.1
 def queue_reading(
     context: Context, places: Sequence[str], options: ReadOptions, private: bool | None = None
 ) -> list[int]:
-    """A job for each path. Settings given once are kept for later readings."""
+    """A job for each path or address. Settings given once are kept for later readings."""
     check_options(options)
     job_ids = []
     with context.database.write() as connection:
         for place in places:
-            path = Path(place).absolute()
-            location, name = (
-                text.encode(errors="replace").decode() for text in (str(path), path.name)
-            )
-            input_id = add_input(connection, "path", name, location, options, private)
+            kind, *texts = _input_at(connection, place)
+            location, name = (text.encode(errors="replace").decode() for text in texts)
+            input_id = add_input(connection, kind, name, location, options, private)
             known = get_input(connection, input_id)
             corrected = options not in (ReadOptions(), known.options)
             if corrected:
@@ -41,6 +44,17 @@ def queue_reading(
             details = {"corrected": True} if corrected else {}
             job_ids.append(queue_job(connection, "read", f"Read {name}", input_id, details))
     return job_ids
+
+
+def _input_at(connection: Connection, place: str) -> tuple[InputKind, str, str]:
+    """Its kind, location and name. An address is read once, unless it is a feed's already."""
+    if not is_web_address(place):
+        path = Path(place).absolute()
+        return "path", str(path), path.name
+    with suppress(InputError):  # reading rejects it, and goes on with the others
+        place = web_address(place)
+    name = without_credentials(place).partition("://")[2].partition("?")[0].rstrip("/")
+    return "feed" if find_input(connection, "feed", place) else "page", place, name
 
 
 def queue_rebuild(context: Context) -> int:

@@ -22,6 +22,7 @@ from tidings.store.receiving import receive
 from tidings.store.withdrawal import exclude
 from tidings.worker.context import Context
 from tidings.worker.executor import Failure, Pool
+from tidings.worker.folders import read_folder
 from tidings.worker.recordings import keep, transcribe
 
 Item = Story | Untranscribed | Reject
@@ -31,10 +32,19 @@ _SLICE_CHARACTERS = 8_000_000
 
 def read_input(context: Context, job: Job) -> None:
     source = _input_of(context, job)
-    path = Path(source.location)
-    if source.kind == "upload":
-        path = context.settings.uploads / source.location
-    store_items(context, job, source, read(path, source.options, context.settings.media))
+    store_items(context, job, source, _items_of(context, job, source))
+
+
+def _items_of(context: Context, job: Job, source: Input) -> Iterator[Item]:
+    settings = context.settings
+    if source.kind in ("feed", "page"):
+        from tidings.worker.polling_once import read_address  # files need no HTTP client
+
+        return read_address(context, source)
+    if source.kind == "folder":
+        return read_folder(settings, source, job.details.get("files"))
+    path = settings.uploads / source.location if source.kind == "upload" else Path(source.location)
+    return read(path, source.options, settings.media)
 
 
 def transcribe_recording(pool: Pool, context: Context, job: Job) -> None:
@@ -49,7 +59,7 @@ def store_items(context: Context, job: Job, source: Input, items: Iterable[Item]
     """Commit in slices, and leave the job to the coordinator, which places its stories."""
     corrected: set[int] | None = set() if job.details.get("corrected") else None
     recordings = 0
-    for part in _slices(_kept(items, context.settings)):
+    for part in _slices(kept(items, context.settings)):
         stories = [item for item in part if isinstance(item, Story)]
         with context.database.write() as connection:
             if context.stopping.is_set() or not update_job(connection, job.id, state="running"):
@@ -93,7 +103,7 @@ def _transcribe(settings: Settings, recordings: list[Untranscribed]) -> list[lis
     return [transcribe(recording, settings) for recording in recordings]
 
 
-def _kept(items: Iterable[Item], settings: Settings) -> Iterator[Item]:
+def kept(items: Iterable[Item], settings: Settings) -> Iterator[Item]:
     """With their recordings in the media folder."""
     for item in items:
         story = item.show if isinstance(item, Untranscribed) else item

@@ -25,6 +25,8 @@ _CUT_OFF = re.compile(
     re.IGNORECASE,
 )
 _DECLARATIONS = re.compile(rb"\A(<\?xml[^>]*>\s*)<!DOCTYPE[^>\[]*\[.*?\]\s*>", re.DOTALL)
+_TRANSCRIPT_TAG = re.compile(rb"<podcast:transcript\b([^<>]*?)/?>(?:\s*</podcast:transcript>)?")
+_CAPTION_TYPES = ("text/vtt", "application/x-subrip", "application/srt", "text/srt")
 _JSON_FEED = re.compile(r'"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org')
 
 
@@ -33,6 +35,8 @@ class FeedItem:
     story: Story
     is_teaser: bool  # the whole text is at `story.url`
     enclosure: str | None  # the address of its audio or video
+    transcript: str | None  # the address of captions for that
+    updated: str | None  # when the publisher last changed it, as written
 
 
 @dataclass(frozen=True)
@@ -50,7 +54,8 @@ def parse_feed(content: bytes, url: str, options: ReadOptions, content_type: str
     for item in finish(lambda: drafts, url, options):
         if isinstance(item, Story):
             is_teaser = item.metadata.pop("teaser", False)
-            feed.items.append(FeedItem(item, is_teaser, item.metadata.get("enclosure")))
+            addresses = item.metadata.get("enclosure"), item.metadata.get("transcript")
+            feed.items.append(FeedItem(item, is_teaser, *addresses, item.metadata.get("updated")))
         elif isinstance(item, Reject):
             feed.rejects.append(item)
     return feed
@@ -66,9 +71,10 @@ def _parse(
         draft.date_is_optional = True
         draft.source = draft.source or options.source or title
         draft.url = _absolute(url or site, draft.url)
-        enclosure = _absolute(url or site, draft.metadata.get("enclosure"))
-        is_teaser = draft.metadata["teaser"] or bool(_CUT_OFF.search(draft.text[-40:]))
-        facts = {"teaser": is_teaser, "enclosure": enclosure}
+        facts = draft.metadata
+        facts["teaser"] = facts["teaser"] or bool(_CUT_OFF.search(draft.text[-40:]))
+        for name in ("enclosure", "transcript"):
+            facts[name] = _absolute(url or site, facts.get(name))
         draft.metadata = {name: value for name, value in facts.items() if value}
     return title, _absolute(url, site), drafts
 
@@ -80,6 +86,8 @@ def _xml(content: bytes, url: str, content_type: str) -> tuple[str, str | None, 
     headers = {"content-type": content_type} if "charset" in content_type.lower() else {}
     utf8 = feedparser.encodings.convert_to_utf8(headers, content.lstrip(), {})
     utf8 = _DECLARATIONS.sub(rb"\1", utf8)
+    # Of several transcripts it keeps only the last, but it keeps every link.
+    utf8 = _TRANSCRIPT_TAG.sub(_as_link, utf8)
     parsed = feedparser.parse(
         io.BytesIO(utf8.replace(b"<!ENTITY", b"&lt;!ENTITY")),  # plain bytes might name a file
         response_headers={"content-type": "application/xml; charset=utf-8"},
@@ -93,10 +101,16 @@ def _xml(content: bytes, url: str, content_type: str) -> tuple[str, str | None, 
     return title, parsed.feed.get("link"), [_entry(entry) for entry in parsed.entries]
 
 
+def _as_link(transcript: re.Match[bytes]) -> bytes:
+    return b'<link rel="transcript"' + re.sub(rb"\srel=", b" role=", transcript[1]) + b"/>"
+
+
 def _entry(entry: Any) -> Draft:
     content = max(map(_text, entry.get("content", [])), key=len, default="")
     text = max(content, _text(entry.get("summary_detail")), key=len)
     enclosures = [*entry.get("enclosures", []), *entry.get("media_content", [])]
+    transcripts = (link for link in entry.get("links", []) if link.get("rel") == "transcript")
+    captions = (link.get("href") for link in transcripts if link.get("type") in _CAPTION_TYPES)
     return Draft(
         title=_text(entry.get("title_detail")),
         text=text,
@@ -112,6 +126,8 @@ def _entry(entry: Any) -> Draft:
             "enclosure": _recording(
                 (e.get("href") or e.get("url"), e.get("type")) for e in enclosures
             ),
+            "transcript": next(captions, None),
+            "updated": dict.get(entry, "updated") if "published" in entry else None,
         },
     )
 
@@ -149,6 +165,7 @@ def _item(item: dict[str, Any]) -> Draft:
         metadata={
             "teaser": _is_short(text, bool(content)),
             "enclosure": _recording((a.get("url"), a.get("mime_type")) for a in attachments),
+            "updated": words(item.get("date_modified")) if "date_published" in item else None,
         },
     )
 

@@ -70,7 +70,7 @@ def _read(document: Document) -> list[Reject]:
     count = len(parse_opml(document.read_bytes()))
     reason = (
         f"it is an OPML list of {count} feeds and holds no stories itself; to subscribe to them, "
-        "import it under Feeds on the admin page"
+        "import it under Feeds on the admin page, or with `tidings feeds import`"
     )
     return [document.reject(reason)]
 

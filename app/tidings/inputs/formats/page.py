@@ -14,6 +14,7 @@ from tidings.inputs.document import Document, Draft, Format
 from tidings.inputs.encoding import decode
 from tidings.inputs.finishing import finish
 from tidings.inputs.formats import nexis
+from tidings.inputs.live.addresses import is_web_address
 from tidings.inputs.markup import Element, parse_html, root_name, text_of
 from tidings.model.errors import InputError
 from tidings.model.story import ReadOptions, Story
@@ -136,7 +137,8 @@ def _read(document: Document) -> Iterator[Draft]:
     if nexis.is_export(text := text_of(parse_html(markup))):
         yield from nexis.drafts(text)
         return
-    yield article_draft(markup)
+    is_fetched = is_web_address(document.origin) and not document.in_folder
+    yield article_draft(markup, document.origin if is_fetched else "")
 
 
 def _recognises(document: Document) -> bool:

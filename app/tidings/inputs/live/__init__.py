@@ -1,0 +1,1 @@
+"""Inputs that are fetched: the only readers that use the network."""
