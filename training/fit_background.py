@@ -10,6 +10,7 @@ import numpy as np
 
 from tidings.clustering.arrays import unit_rows
 from tidings.clustering.network import FITTED
+from tidings.clustering.space import DIMENSIONS
 from tidings.model.profile import CAPITALISED
 from tidings.text.analysis import analyse
 from training.corpora import read_set
@@ -45,7 +46,7 @@ def main(data: Path) -> None:
         terms=terms[kept],
         rates=(counts[kept] * TERMS_IN_A_STORY / len(occurrences)).astype(np.float16),
         capitalised=capitalised[kept].astype(np.float16),
-        mean_vector=unit_rows(vectors).mean(axis=0),
+        mean_vector=unit_rows(vectors[:, :DIMENSIONS]).mean(axis=0),
     )
     print(f"{kept.sum()} terms from {len(profiles)} stories")
 

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from tidings.clustering.arrays import Floats, Ints
-from tidings.clustering.network import FITTED
+from tidings.clustering.network import FITTED, fitted_arrays
 
 
 @dataclass(frozen=True)
@@ -25,8 +25,5 @@ class Background:
 
 @cache
 def background_of(language: str) -> Background | None:
-    path = FITTED / f"background-{language}.npz"
-    if not path.is_file():
-        return None
-    with np.load(path) as arrays:
-        return Background(**arrays)
+    name = f"background-{language}"
+    return Background(**fitted_arrays(name)) if (FITTED / f"{name}.npz").is_file() else None

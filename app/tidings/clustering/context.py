@@ -26,7 +26,7 @@ def in_context(around: Neighbours, left: Ints, right: Ints, similarity: Floats) 
     return np.column_stack(
         [
             similarity,
-            _blended_cosine(around, left, right),
+            blended_cosine(around, left, right, _BLEND_GAIN),
             _shared_neighbours(around.nearest, left, right),
             np.minimum(*ranks),
             np.maximum(*ranks),
@@ -34,7 +34,7 @@ def in_context(around: Neighbours, left: Ints, right: Ints, similarity: Floats) 
     )
 
 
-def _blended_cosine(around: Neighbours, left: Ints, right: Ints) -> Floats:
+def blended_cosine(around: Neighbours, left: Ints, right: Ints, gain: float) -> Floats:
     """The cosine after adding to each story its nearest ones, which averages its accidents out.
 
     With blending weights B and similarities S that is B·S·Bᵀ, normalised. S is known only between
@@ -45,7 +45,7 @@ def _blended_cosine(around: Neighbours, left: Ints, right: Ints) -> Floats:
     nearest = around.nearest.clip(0)
     halves = _rows(nearest, known / 2)
     blended = np.column_stack([np.arange(count), nearest[:, :_BLENDED]])
-    weights = np.column_stack([np.ones(count, np.float32), _BLEND_GAIN * known[:, :_BLENDED] ** 2])
+    weights = np.column_stack([np.ones(count, np.float32), gain * known[:, :_BLENDED] ** 2])
     involved = np.unique(np.concatenate([left, right]))
     spread = _rows(blended[involved], weights[involved], count) @ (
         halves + halves.T + eye_array(count, dtype=np.float32)

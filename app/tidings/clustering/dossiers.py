@@ -15,7 +15,7 @@ from tidings.clustering.arrays import Flags, Floats, Ints, ranks_within
 from tidings.clustering.graph import Graph, build_graph
 from tidings.clustering.identity import identify, starting_groups
 from tidings.clustering.linkage import Edges, average_link
-from tidings.clustering.network import Judge, fitted_judge
+from tidings.clustering.network import Judge, Network, fitted_judge
 from tidings.clustering.originals import copy_links, originals
 from tidings.clustering.window import Window
 from tidings.model.placement import Clustering, Member, Placement
@@ -28,7 +28,7 @@ _WITNESSES = 3  # a story's confidence is the mean of so many of its best edges
 _NOTICEABLE = 0.05  # a smaller change of confidence is not worth storing
 
 
-FITTED_JUDGE = fitted_judge("stories")
+FITTED_JUDGE = fitted_judge(Network, "stories")
 
 
 def place(window: Sequence[Member], judge: Judge = FITTED_JUDGE) -> Clustering:

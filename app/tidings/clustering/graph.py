@@ -19,6 +19,7 @@ from tidings.clustering.network import Judge
 from tidings.clustering.pairs import candidate_pairs, compare
 from tidings.clustering.window import Window
 
+_EMBEDDING_SHARE = 0.22  # of the search's similarity; words tell events apart better
 _FAINTEST = 0.02  # weaker edges change no average
 _REVISITS = 200  # stories compared anew in a run, beside one for every four arrivals
 
@@ -34,7 +35,14 @@ class Graph:
 def build_graph(window: Window, judge: Judge) -> Graph:
     records = _stored_records(window)
     nearest = window.rows_of(records["neighbours"])
-    search = Search(window.space, window.days, window.days, HORIZON)
+    search = Search(
+        window.space.terms,
+        window.space.vectors,
+        _EMBEDDING_SHARE,
+        window.days,
+        window.days,
+        HORIZON,
+    )
 
     def look_around(rows: Ints) -> Neighbours:
         found = search.around(rows, NEIGHBOURS)

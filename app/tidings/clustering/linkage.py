@@ -29,7 +29,8 @@ def average_link(groups: Ints, edges: Edges, pinned: Flags, threshold: float, re
 
     `groups` has each item's group, numbered below the number of items, and so has the answer.
     An item has edges to its nearest few only, so the more two groups outgrow `reach`, the fewer of
-    their pairs can have an edge: the average is over those that can. Two groups that both hold a `pinned` item stay apart.
+    their pairs can have an edge: the average is over those that can. Two groups that both hold a
+    `pinned` item stay apart.
     """
     count = len(groups)
     sizes = np.bincount(groups, minlength=count).tolist()

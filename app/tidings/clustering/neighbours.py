@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from tidings.clustering.arrays import TINY, Floats, Ints
-from tidings.clustering.space import Space, Weighting
+from tidings.clustering.bags import Bags
 
-_EMBEDDING_SHARE = 0.22  # of the search's similarity; words tell events apart better
 _FAR_RANK = 60
 _CELLS = 1 << 20  # of the table of similarities that is held at once
 
@@ -18,15 +17,36 @@ class Neighbours:
     similarity: Floats  # to each of those
     far: Floats  # by story: its similarity to the neighbour at _FAR_RANK
 
+    @classmethod
+    def none(cls, size: int, count: int) -> "Neighbours":
+        similarity = np.zeros((size, count), np.float32)
+        return cls(np.full((size, count), -1), similarity, np.zeros(size, np.float32))
+
+    def fill(self, rows: Ints, found: "Neighbours") -> None:
+        self.nearest[rows], self.similarity[rows], self.far[rows] = (
+            found.nearest,
+            found.similarity,
+            found.far,
+        )
+
 
 class Search:
-    def __init__(self, space: Space, first_days: Ints, last_days: Ints, horizon: int) -> None:
+    """By the cosine of the words' first weighting, mixed with that of the vectors."""
+
+    def __init__(
+        self,
+        words: Bags,
+        vectors: Floats,
+        vector_share: float,
+        first_days: Ints,
+        last_days: Ints,
+        horizon: int,
+    ) -> None:
         """Items more than `horizon` days apart are never neighbours."""
-        terms = space.terms
-        scales = np.float32((1 - _EMBEDDING_SHARE) ** 0.5) / (terms.norms[:, Weighting.ALL] + TINY)
-        self._words = terms.matrix(terms.weights[:, Weighting.ALL] * scales.repeat(terms.lengths))
+        scales = (1 - vector_share) ** 0.5 / (words.norms[:, 0] + TINY)
+        self._words = words.matrix(words.weights[:, 0] * scales.repeat(words.lengths))
         self._postings = self._words.T.tocsr()
-        self._vectors = space.vectors
+        self._vectors = vectors * vector_share**0.5
         self._first_days, self._last_days, self._horizon = first_days, last_days, horizon
 
     def around(self, rows: Ints, count: int) -> Neighbours:
@@ -39,7 +59,7 @@ class Search:
         )
 
     def _around(self, rows: Ints, count: int) -> Neighbours:
-        similarity = (self._vectors[rows] * np.float32(_EMBEDDING_SHARE)) @ self._vectors.T
+        similarity = self._vectors[rows] @ self._vectors.T
         similarity += (self._words[rows] @ self._postings).toarray()
         similarity[np.arange(len(rows)), rows] = -1
         periods = np.column_stack([self._first_days[rows], self._last_days[rows]])

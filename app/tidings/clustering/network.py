@@ -1,9 +1,10 @@
-"""A small fitted neural network that turns a row of evidence into a probability."""
+"""The small fitted models that turn a row of evidence into a probability."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from tidings.clustering.arrays import Floats, Ints
 
 FITTED = Path(__file__).with_name("fitted")
 
-# From the evidence on pairs, and the ids of their two sides, to probabilities. Fitting listens in here.
+# From evidence on pairs, and the ids of their two sides, to probabilities. Fitting listens here.
 Judge = Callable[[Floats, Ints, Ints], Floats]
 
 
@@ -33,15 +34,32 @@ class Network:
             units = np.clip(evidence[start : start + step], self.low, self.high) @ self.hidden
             units += self.hidden_bias
             log_odds[start : start + step] = np.maximum(units, 0, out=units) @ self.output
-        logistic: Floats = (1 + np.tanh((log_odds + self.output_bias) / 2)) / 2
-        return logistic
+        return _logistic(log_odds + self.output_bias)
+
+
+@dataclass(frozen=True)
+class Regression:
+    """For where there are too few examples to fit more than a slope for each kind of evidence."""
+
+    low: Floats
+    high: Floats
+    slopes: Floats
+    intercept: Floats
+
+    def probabilities(self, evidence: Floats) -> Floats:
+        return _logistic(np.clip(evidence, self.low, self.high) @ self.slopes + self.intercept)
+
+
+def fitted_judge(kind: type[Network | Regression], name: str) -> Judge:
+    return lambda evidence, _left, _right: kind(**fitted_arrays(name)).probabilities(evidence)
 
 
 @cache
-def fitted_network(name: str) -> Network:
+def fitted_arrays(name: str) -> dict[str, Any]:
     with np.load(FITTED / f"{name}.npz") as arrays:
-        return Network(**arrays)
+        return dict(arrays)
 
 
-def fitted_judge(name: str) -> Judge:
-    return lambda evidence, _left, _right: fitted_network(name).probabilities(evidence)
+def _logistic(log_odds: Floats) -> Floats:
+    probabilities: Floats = (1 + np.tanh(log_odds / 2)) / 2
+    return probabilities

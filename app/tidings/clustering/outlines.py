@@ -1,25 +1,31 @@
 """A dossier in a few hundred bytes: all that linking it to others needs."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
 from msgspec import Struct, msgpack
 
-from tidings.clustering.arrays import offsets, order_within, sum_rows
+from tidings.clustering.arrays import TINY, Flags, Ints, offsets, order_within, sum_rows
 from tidings.clustering.background import background_of
 from tidings.clustering.space import Entries
+from tidings.model.analysis import Analysis
 from tidings.model.placement import Member
-from tidings.model.profile import CAPITALISED, Profile
+from tidings.query.words import index_terms, term_hash
 
-_TERMS = 48
+_TERMS = 64
 _SAMPLE = 60  # stories that speak for a large dossier
+_REPETITION = 0.4  # the exponent of a term's count
+_PERSON = 0.5  # one politician is in many sagas
 _RAREST = 1e-3  # rarer terms gain nothing more: they seldom lead to another dossier
 
 
 class Outline(Struct, array_like=True, gc=False):
     language: str
-    profile: Profile  # of an imagined typical story, its most telling terms first
+    terms: bytes  # uint32, the most telling ones
+    weights: bytes  # uint8, without regard to how common each term is
+    vector: bytes  # int8, the members' mean
 
 
 read_outline = msgpack.Decoder(Outline).decode
@@ -31,9 +37,8 @@ def outlines(dossiers: Sequence[Sequence[Member]]) -> list[bytes]:
     languages = [_language(members) for members in dossiers]
     for language in set(languages):
         places = [place for place, each in enumerate(languages) if each == language]
-        profiles = _typical([_sample(dossiers[place], language) for place in places], language)
-        encoded = (msgpack.encode(Outline(language, profile)) for profile in profiles)
-        packed.update(zip(places, encoded, strict=True))
+        drawn = _draw([_sample(dossiers[place], language) for place in places], language)
+        packed.update(zip(places, map(msgpack.encode, drawn), strict=True))
     return [packed[place] for place in range(len(dossiers))]
 
 
@@ -42,35 +47,51 @@ def _language(members: Sequence[Member]) -> str:
     return max(sorted(set(languages)), key=languages.count)
 
 
-def _sample(members: Sequence[Member], language: str) -> list[Profile]:
-    profiles = [each.analysis.profile for each in members if each.analysis.language == language]
-    return profiles[:: 1 + (len(profiles) - 1) // _SAMPLE]
+def _sample(members: Sequence[Member], language: str) -> list[Analysis]:
+    analyses = [each.analysis for each in members if each.analysis.language == language]
+    return analyses[:: 1 + (len(analyses) - 1) // _SAMPLE]
 
 
-def _typical(dossiers: list[list[Profile]], language: str) -> list[Profile]:
+def _draw(dossiers: list[list[Analysis]], language: str) -> list[Outline]:
     sizes = np.array([len(dossier) for dossier in dossiers])
-    stories = Entries([profile for dossier in dossiers for profile in dossier])
-    owners = np.arange(len(dossiers)).repeat(sizes).repeat(stories.lengths)
-    keys, merged = np.unique(owners << 32 | stories.terms, return_inverse=True)
-    owners, terms = keys >> 32, keys.astype(np.uint32)
-    weights = (1 + np.log(stories.counts)) * (0.6 + 0.8 * stories.earliness)
-    salience = np.bincount(merged, weights)
-    if background := background_of(language):
-        salience = salience * -np.log(np.maximum(background.look_up(terms)[0], _RAREST))
-    counts = np.ceil(np.bincount(merged, stories.counts) / sizes[owners]).astype(np.uint8)
-    capitalised = 2 * np.bincount(merged, stories.marks & CAPITALISED > 0) > np.bincount(merged)
-    marks = np.zeros(len(keys), np.uint8)
-    marks[merged] = stories.marks & ~np.uint8(CAPITALISED)
-    marks |= capitalised * np.uint8(CAPITALISED)
+    analyses = [analysis for dossier in dossiers for analysis in dossier]
+    entries = Entries([analysis.profile for analysis in analyses])
+    stories = np.arange(len(analyses)).repeat(entries.lengths)
+    weights = entries.counts**_REPETITION * entries.prominence
+    weights[_of_persons(analyses, stories << 32 | entries.terms)] *= _PERSON
+    weights /= np.sqrt(sum_rows(weights**2, entries.lengths))[stories] + TINY
 
+    owners = np.arange(len(dossiers)).repeat(sizes)[stories]
+    keys, merged = np.unique(owners << 32 | entries.terms, return_inverse=True)
+    owners, terms = keys >> 32, keys.astype(np.uint32)
+    salience = means = np.bincount(merged, weights) / sizes[owners]
+    if background := background_of(language):
+        salience = means * -np.log(np.maximum(background.look_up(terms)[0], _RAREST))
     order = order_within(owners, -salience)
+    terms, levels = terms[order], np.ceil(means[order] * 254).astype(np.uint8)
     starts = offsets(np.bincount(owners, minlength=len(dossiers))).tolist()
-    terms, counts, marks = terms[order], counts[order], marks[order]
-    vectors = (sum_rows(stories.vectors, sizes) / sizes[:, None]).round().astype(np.int8)
-    parts = (slice(start, min(end, start + _TERMS)) for start, end in pairwise(starts))
+    kept = (slice(start, min(end, start + _TERMS)) for start, end in pairwise(starts))
+    vectors = (sum_rows(entries.vectors, sizes) / sizes[:, None]).round().astype(np.int8)
     return [
-        Profile(
-            terms[part].tobytes(), counts[part].tobytes(), vector.tobytes(), marks[part].tobytes()
-        )
-        for part, vector in zip(parts, vectors, strict=True)
+        Outline(language, terms[part].tobytes(), levels[part].tobytes(), vector.tobytes())
+        for part, vector in zip(kept, vectors, strict=True)
     ]
+
+
+def _of_persons(analyses: list[Analysis], keys: Ints) -> Flags:
+    """Which (story, term) keys are part of a person's name in that story."""
+    personal = [
+        story << 32 | term
+        for story, analysis in enumerate(analyses)
+        for name in analysis.names
+        if name.type == "person"
+        for term in _terms_of(name.text, analysis.language)
+    ]
+    known = np.sort([*personal, 1 << 62])
+    found: Flags = known[np.searchsorted(known, keys)] == keys
+    return found
+
+
+@lru_cache(1 << 15)
+def _terms_of(name: str, language: str) -> list[int]:
+    return [term_hash(word, language) for word in index_terms(name, language)]

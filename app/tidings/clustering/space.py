@@ -15,7 +15,7 @@ DIMENSIONS = 128  # of the embedding, whose first dimensions say the most
 _LEAD_TERMS = 20  # about a title and a first sentence
 _BACKGROUND_STORIES = 50  # what the background weighs against the window's own stories
 _RAREST = 2e-5  # the rate given to a term that the background does not know
-_OWN_FOLLOW_UPS = 3  # so many of a source's stories may share a term before it looks like habit
+_GENERAL = 0.3  # the background's part in a term's rarity, however large the window
 
 
 class Weighting(IntEnum):
@@ -40,6 +40,7 @@ class Entries:
         self.counts = counts.astype(np.float32)
         positions = spans(np.zeros_like(self.lengths), self.lengths).astype(np.float32)
         self.earliness = 1 / (1 + (positions / _LEAD_TERMS) ** 2)
+        self.prominence = 0.5 + 1.5 * self.earliness
         vectors = np.frombuffer(b"".join(each.vector for each in profiles), np.int8)
         self.vectors = vectors.reshape(len(profiles), -1)[:, :DIMENSIONS].astype(np.float32)
 
@@ -52,11 +53,9 @@ class Space:
         self.vocabulary, columns = np.unique(entries.terms, return_inverse=True)
         self.frequencies = np.bincount(columns).astype(np.float32)
         self.rates, self.nameness = self._term_statistics(columns, background)
-        self.terms = Bags(
-            lengths, columns, self._weights(entries.earliness, columns), len(self.vocabulary)
-        )
+        self.terms = Bags(lengths, columns, self._weights(entries, columns), len(self.vocabulary))
         self.bigrams = _bigram_bags(profiles)
-        self.vectors = _centred_vectors(entries.vectors, background)
+        self.vectors = centred_vectors(entries.vectors, background)
 
     def _term_statistics(
         self, columns: Ints, background: Background | None
@@ -64,23 +63,20 @@ class Space:
         """By term: the share of stories expected to have it, and how much it is like a name."""
         capitals = np.bincount(columns, self.marks & CAPITALISED > 0).astype(np.float32)
         if background is None:
-            rates = self.frequencies / (self.size + _BACKGROUND_STORIES)
-            return rates, capitals / self.frequencies
+            return term_rates(self.frequencies, self.size, None), capitals / self.frequencies
         usual, usually_capitalised = background.look_up(self.vocabulary)
-        here = (self.frequencies + _BACKGROUND_STORIES * usual) / (self.size + _BACKGROUND_STORIES)
-        # The geometric mean: a big event makes its own words common here, but not in general.
-        rates = here**0.7 * np.maximum(usual, _RAREST) ** 0.3
         trust = np.float32(_BACKGROUND_STORIES) * (usual > 0)
-        return rates, (capitals + trust * usually_capitalised) / (self.frequencies + trust)
+        nameness = (capitals + trust * usually_capitalised) / (self.frequencies + trust)
+        return term_rates(self.frequencies, self.size, usual), nameness
 
-    def _weights(self, earliness: Floats, columns: Ints) -> Floats:
+    def _weights(self, entries: Entries, columns: Ints) -> Floats:
         idf = -np.log(self.rates).take(columns)
         numeric = self.marks & NUMERIC > 0
         name = self.nameness.take(columns) * (self.marks & CAPITALISED > 0)
         tf_idf = self.counts**0.6 * idf
         weights = np.empty((len(Weighting), len(columns)), np.float32)
-        weights[Weighting.ALL] = tf_idf * (0.5 + 1.5 * earliness)
-        weights[Weighting.LEAD] = tf_idf * earliness
+        weights[Weighting.ALL] = tf_idf * entries.prominence
+        weights[Weighting.LEAD] = tf_idf * entries.earliness
         weights[Weighting.NAMES] = tf_idf * name
         weights[Weighting.LEAD_NAMES] = weights[Weighting.LEAD] * name
         weights[Weighting.PLAIN] = weights[Weighting.ALL] * (1 - name) * ~numeric
@@ -88,6 +84,16 @@ class Space:
         weights[Weighting.RARE] = weights[Weighting.ALL] * (idf / 8) ** 2
         weights[Weighting.TITLE] = idf * (self.marks & IN_TITLE > 0)
         return np.ascontiguousarray(weights.T)
+
+
+def term_rates(frequencies: Ints | Floats, stories: int, usual: Floats | None) -> Floats:
+    """The share of stories expected to have each term, from the window and the background."""
+    prior = 0 if usual is None else _BACKGROUND_STORIES * usual
+    rates: Floats = ((frequencies + prior) / (stories + _BACKGROUND_STORIES)).astype(np.float32)
+    if usual is None:
+        return rates
+    # A big event makes its own words common in the window, but not in general.
+    return rates ** (1 - _GENERAL) * np.maximum(usual, _RAREST) ** _GENERAL
 
 
 def _bigram_bags(profiles: Sequence[Profile]) -> Bags:
@@ -98,11 +104,11 @@ def _bigram_bags(profiles: Sequence[Profile]) -> Bags:
     return Bags(lengths, columns, idf[columns, None], len(frequencies))
 
 
-def _centred_vectors(vectors: Floats, background: Background | None) -> Floats:
+def centred_vectors(vectors: Floats, background: Background | None) -> Floats:
     """Embeddings less what all stories have in common, which includes their language."""
     vectors = unit_rows(vectors)
     mean = vectors.mean(axis=0)
     if background is not None:
         share = len(vectors) / (len(vectors) + _BACKGROUND_STORIES)
-        mean = share * mean + (1 - share) * background.mean_vector[:DIMENSIONS] * 1.3
+        mean = share * mean + (1 - share) * background.mean_vector
     return unit_rows(vectors - mean)

@@ -7,25 +7,20 @@ from itertools import count
 import numpy as np
 
 from tidings.clustering.arrays import Flags, Ints, order_within
-from tidings.clustering.background import background_of
 from tidings.clustering.identity import NO_ID, identify, starting_groups
 from tidings.clustering.linkage import Edges, average_link
-from tidings.clustering.neighbours import Search
-from tidings.clustering.network import Judge, fitted_judge
+from tidings.clustering.network import Judge, Regression, fitted_judge
 from tidings.clustering.outlines import outlines, read_outline
-from tidings.clustering.pairs import candidate_pairs, compare
-from tidings.clustering.space import Space
+from tidings.clustering.sagas import HORIZON, saga_edges
 from tidings.model.placement import DossierOutline, Linking
-from tidings.model.profile import Profile
 
 __all__ = ["HORIZON", "link", "outlines"]
 
-HORIZON = 90  # days between two dossiers that may still be linked
-THRESHOLD = 0.35
-_NEIGHBOURS = 12
+THRESHOLD = 0.32
+REACH = 14
 _RELATED = 6
 _RELATED_FROM = 0.1
-FITTED_JUDGE = fitted_judge("storylines")
+FITTED_JUDGE = fitted_judge(Regression, "storylines")
 
 
 def link(
@@ -39,46 +34,21 @@ def link(
     by_language = defaultdict(list)
     for dossier in sorted([*changed, *others], key=lambda each: (each.first, each.id)):
         outline = read_outline(dossier.outline)
-        by_language[outline.language].append((dossier, outline.profile))
+        by_language[outline.language].append((dossier, outline))
     changed_ids = [dossier.id for dossier in changed]
     linking = Linking({}, {}, {})
     fresh_ids = count(-1, -1)
-    for language, entries in sorted(by_language.items()):
-        dossiers, profiles = zip(*entries, strict=True)
+    for _, entries in sorted(by_language.items()):
+        dossiers, drawn = zip(*entries, strict=True)
         ids = np.array([dossier.id for dossier in dossiers])
         fresh = np.isin(ids, changed_ids)
         if fresh.any():
-            edges = _edges(dossiers, profiles, language, np.flatnonzero(fresh), judge)
+            edges = saga_edges(dossiers, drawn, fresh, judge)
             part = _regroup(dossiers, fresh, edges, fresh_ids)
             linking.storylines |= part.storylines
             linking.merged |= part.merged
             linking.related |= _related(ids, fresh, edges)
     return linking
-
-
-def _edges(
-    dossiers: Sequence[DossierOutline],
-    profiles: Sequence[Profile],
-    language: str,
-    rows: Ints,
-    judge: Judge,
-) -> Edges:
-    ids, firsts, lasts, sizes = np.array([(d.id, d.first, d.last, d.size) for d in dossiers]).T
-    space = Space(profiles, background_of(language))
-    found = Search(space, firsts, lasts, HORIZON).around(rows, _NEIGHBOURS)
-    left, right, _ = candidate_pairs(rows, found.nearest)
-    if not len(left):
-        return Edges(left, right, np.zeros(0))
-    gaps = np.maximum(firsts[left] - lasts[right], firsts[right] - lasts[left]).clip(0)
-    circumstances = [
-        np.log1p(gaps),
-        np.log(np.minimum(sizes[left], sizes[right])),
-        np.log(np.maximum(sizes[left], sizes[right])),
-    ]
-    comparison = compare(
-        space, np.empty((len(ids), 0)), left, right, np.column_stack(circumstances)
-    )
-    return Edges(left, right, judge(comparison.evidence, ids[left], ids[right]))
 
 
 def _regroup(
@@ -89,7 +59,7 @@ def _regroup(
     kept_out = pinned & (old == NO_ID)
     edges = edges.where(~kept_out[edges.left] & ~kept_out[edges.right])
     loose = (old == NO_ID) | (fresh & ~pinned)
-    groups = average_link(starting_groups(old, loose), edges, pinned, THRESHOLD, _NEIGHBOURS)
+    groups = average_link(starting_groups(old, loose), edges, pinned, THRESHOLD, REACH)
     # A dossier that is its storyline's only one here may owe its place to those that are not here.
     _, storyline, visible = np.unique(old, return_inverse=True, return_counts=True)
     stays = ~loose | ((old != NO_ID) & (visible[storyline] == 1))

@@ -1,0 +1,69 @@
+"""The evidence that two dossiers belong to one running saga."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tidings.clustering.arrays import Flags, Floats, Ints
+from tidings.clustering.background import background_of
+from tidings.clustering.bags import Bags
+from tidings.clustering.context import blended_cosine, crowding
+from tidings.clustering.linkage import Edges
+from tidings.clustering.neighbours import Neighbours, Search
+from tidings.clustering.network import Judge
+from tidings.clustering.outlines import Outline
+from tidings.clustering.pairs import candidate_pairs
+from tidings.clustering.space import centred_vectors, term_rates
+from tidings.model.placement import DossierOutline
+
+HORIZON = 90  # days between two dossiers that may still be linked
+_NEIGHBOURS = 24
+_EMBEDDING_SHARE = 0.3  # a saga's events share a subject more than they share words
+_PLAUSIBLE = 0.15  # nine in ten pairs of one saga are more similar than this
+_BLEND_GAIN = 1.0
+
+
+def saga_edges(
+    dossiers: Sequence[DossierOutline], outlines: Sequence[Outline], fresh: Flags, judge: Judge
+) -> Edges:
+    """From each fresh dossier to its nearest ones. All are in one language."""
+    ids, firsts, lasts, sizes = np.array([(d.id, d.first, d.last, d.size) for d in dossiers]).T
+    words, vectors = _weighted(outlines)
+    search = Search(words, vectors, _EMBEDDING_SHARE, firsts, lasts, HORIZON)
+    around = Neighbours.none(len(ids), _NEIGHBOURS)
+    rows = np.flatnonzero(fresh)
+    around.fill(rows, search.around(rows, _NEIGHBOURS))
+    plausible = around.similarity[rows] >= _PLAUSIBLE
+    left, right, pair_of_cell = candidate_pairs(rows, np.where(plausible, around.nearest[rows], -1))
+    if not len(left):
+        return Edges(left, right, np.zeros(0))
+    similarity = np.empty(len(left), np.float32)
+    similarity[pair_of_cell] = around.similarity[rows][plausible]
+    if len(others := np.unique(right[~fresh[right]])):
+        around.fill(others, search.around(others, _NEIGHBOURS))
+    crowds = crowding(around)
+    evidence = [
+        np.log(similarity),
+        np.log(blended_cosine(around, left, right, _BLEND_GAIN)),
+        np.log(np.minimum(sizes[left], sizes[right])),
+        np.log(np.maximum(sizes[left], sizes[right])),
+        crowds[left] + crowds[right],
+        # Their subject: wars and politics run on for longer than sport or celebrities do.
+        (vectors[left] + vectors[right]) / 2,
+    ]
+    return Edges(left, right, judge(np.column_stack(evidence), ids[left], ids[right]))
+
+
+def _weighted(outlines: Sequence[Outline]) -> tuple[Bags, Floats]:
+    background = background_of(outlines[0].language)
+    lengths: Ints = np.array([len(each.weights) for each in outlines])
+    terms = np.frombuffer(b"".join(each.terms for each in outlines), np.uint32)
+    levels = np.frombuffer(b"".join(each.weights for each in outlines), np.uint8)
+    vocabulary, columns, frequencies = np.unique(terms, return_inverse=True, return_counts=True)
+    usual = background.look_up(vocabulary)[0] if background else None
+    weights = levels * -np.log(term_rates(frequencies, len(outlines), usual))[columns]
+    vectors = np.frombuffer(b"".join(each.vector for each in outlines), np.int8)
+    return (
+        Bags(lengths, columns, weights[:, None], len(vocabulary)),
+        centred_vectors(vectors.reshape(len(outlines), -1).astype(np.float32), background),
+    )
