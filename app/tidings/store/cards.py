@@ -78,20 +78,27 @@ def load_cards(
     connection: Connection, audience: Audience, kind: Group, ids: Sequence[int]
 ) -> list[Card]:
     """In the order of `ids`, without those that are gone or hidden from this audience."""
+    cards = {card.id: card for card in load_brief_cards(connection, audience, kind, ids)}
+    if cards:
+        _add_coverage(connection, audience, kind, cards)
+    if cards and kind == "dossier":
+        for each, features in bursty_features(connection, audience, cards).items():
+            cards[each].bursty_features = features
+    return list(cards.values())
+
+
+def load_brief_cards(
+    connection: Connection, audience: Audience, kind: Group, ids: Sequence[int]
+) -> list[Card]:
+    """Without `coverage`, `media` and `bursty_features`, which take a look at every story."""
     if not ids:
         return []
     table = CARD_TABLES[kind]
     wanted = select(table).where(among(connection, table.c.id, ids), visible(table, audience))
-    cards = {row.id: _card(kind, row) for row in connection.execute(wanted)}
-    _add_coverage(connection, audience, kind, cards)
     if kind == "dossier":
-        for each, features in bursty_features(connection, audience, cards).items():
-            cards[each].bursty_features = features
-        above = select(dossiers.c["id", "storyline_id"])
-        for each, storyline in connection.execute(
-            above.where(among(connection, dossiers.c.id, cards))
-        ):
-            cards[each].storyline = storyline
+        above = select(dossiers.c.storyline_id).where(dossiers.c.id == table.c.id)
+        wanted = wanted.add_columns(above.scalar_subquery().label("storyline"))
+    cards = {row.id: _card(kind, row) for row in connection.execute(wanted)}
     return [cards[each] for each in ids if each in cards]
 
 
@@ -112,6 +119,7 @@ def load_mixed_cards(
 def _card(kind: Group, row: Row[*tuple[Any, ...]]) -> Card:
     first, last = (day and date.fromordinal(day) for day in (row.first_day, row.last_day))
     card = Card(kind, row.id, row.headline, first, last, row.size, row.reports, row.sources)
+    card.storyline = row.storyline if kind == "dossier" else None
     if row.labels:
         labels = unpack_labels(row.labels)
         if labels.headline.text == row.headline:

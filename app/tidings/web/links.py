@@ -1,6 +1,8 @@
 """Addresses that many pages link to."""
 
-from functools import lru_cache
+from urllib.parse import quote_plus
+
+from fastapi import Request
 
 from tidings.model.period import Period
 from tidings.query.writing import filter_text, narrowed, quoted
@@ -10,6 +12,7 @@ from tidings.web.current import rendering_for
 
 _FILTERED_IN_PLACE = ("/", "/search", "/topics", "/bursts")
 _ANY_CLAUSE = 'tag:"any clause"'
+_ENCODED_ANY_CLAUSE = quote_plus(_ANY_CLAUSE)
 
 
 def changed(path: str | None = None, /, **changes: object) -> str:
@@ -30,13 +33,13 @@ def filter_url(
 ) -> str:
     """Narrows the list in view, or the one at `path`. From a page without a filter it searches."""
     request, wanted = rendering_for.get(), clause(field, value)
-    if own_path(request) not in _FILTERED_IN_PLACE:
-        return url(request, "/search", q=wanted)
-    query = request.query_params.get("q", "")
-    if wanted not in query:
-        query = _narrowing(query).replace(_ANY_CLAUSE, wanted)
-    days = {"from": period.first, "to": period.last} if period else {}
-    return changed(path, q=query, **days)
+    # A page has hundreds of these links, so the query is parsed once and the clause filled in.
+    patterns = request.scope.setdefault("filter_urls", {})
+    is_new = wanted not in request.query_params.get("q", "")
+    if (key := (path, period, is_new)) not in patterns:
+        patterns[key] = _filter_pattern(request, *key)
+    pattern: str = patterns[key]
+    return pattern.replace(_ENCODED_ANY_CLAUSE, quote_plus(wanted))
 
 
 def quote_url(quote: Quote) -> str:
@@ -45,7 +48,9 @@ def quote_url(quote: Quote) -> str:
     return f"{story}#at"
 
 
-@lru_cache(maxsize=256)
-def _narrowing(query: str) -> str:
-    """Parsing the query again for each of a page's links would take longer than the page."""
-    return narrowed(query, _ANY_CLAUSE)
+def _filter_pattern(request: Request, path: str | None, period: Period | None, is_new: bool) -> str:
+    if own_path(request) not in _FILTERED_IN_PLACE:
+        return url(request, "/search", q=_ANY_CLAUSE)
+    query = request.query_params.get("q", "")
+    days = {"from": period.first, "to": period.last} if period else {}
+    return changed(path, q=narrowed(query, _ANY_CLAUSE) if is_new else query, **days)

@@ -13,6 +13,10 @@ from tidings.store.tables.corrections import storyline_pins
 from tidings.store.tables.derived import dossiers, placements
 
 STORYLINE = 900
+_WORDS = (
+    "council budget school harvest museum railway market garden choir bridge library clinic "
+    "festival bakery orchard tunnel theatre stadium factory village"
+)
 
 
 def read(client, address):
@@ -56,10 +60,7 @@ def link(db, dossier_ids):
 def weeks_with_an_eruption():
     """Three weeks of chatter, and on 15 and 16 May a volcano."""
     random = Random(1)
-    words = (
-        "council budget school harvest museum railway market garden choir bridge library clinic "
-        "festival bakery orchard tunnel theatre stadium factory village"
-    ).split()
+    words = _WORDS.split()
     for day in range(21):
         for number in range(20):
             chatter = " ".join(

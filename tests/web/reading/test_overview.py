@@ -11,7 +11,7 @@ from tidings.model.story import Story
 
 def test_an_empty_installation_says_how_to_add_news(reader):
     page = read(reader, "/")
-    assert page.xpath("//main//a[@href='/admin']")
+    assert page.xpath("//main//a[@href='/admin/welcome/news']")
     assert "tidings ingest" in page.text_content()
     assert "No bursts" in read(reader, "/bursts").text_content()
     assert reader.get("/api/topics").json() == {"period": None, "items": []}

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 
 import numpy as np
 from sqlalchemy import Connection, select
@@ -10,6 +11,7 @@ from tidings.model.bursts import Burst, Chart
 from tidings.model.paging import Page
 from tidings.model.period import Period
 from tidings.store.audience import Audience, visible
+from tidings.store.browsing.remembering import remembered
 from tidings.store.browsing.scope import Scope
 from tidings.store.browsing.story_rows import StoryRow, load_story_rows
 from tidings.store.bulk import among
@@ -87,14 +89,15 @@ def page_of_bursts(
     return Page(_shown(connection, audience, found), total, number, size)
 
 
-def bursting_now(
-    connection: Connection, audience: Audience, scope: Scope, most: int
-) -> list[ShownBurst]:
+def bursting_now(connection: Connection, scope: Scope, most: int) -> list[ShownBurst]:
     """Now is the stream's: the last day with news of the period on show."""
     if scope.period is None or not len(scope.hits):
         return []
     recent = Period.ending(date.fromordinal(scope.hits.days.max()), _RECENT_DAYS)
-    return page_of_bursts(connection, audience, recent, scope.matches, 1, most).items
+    find = partial(page_of_bursts, connection, scope.audience, recent, scope.matches, 1, most)
+    return remembered(
+        connection, ("bursting", scope.audience, scope.query, recent, most), find
+    ).items
 
 
 def find_burst(connection: Connection, audience: Audience, burst_id: int) -> ShownBurst:

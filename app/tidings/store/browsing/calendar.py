@@ -1,7 +1,8 @@
 """Which days have news, and which of them a page opens on."""
 
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 from functools import cached_property
 from itertools import accumulate
 
@@ -32,11 +33,8 @@ class Calendar:
         if not past:
             return None
         least = min(_THIN_SHARE * _typical([self.counts[day] for day in past]), _FRONT_PAGE)
-        solid = [
-            day
-            for index, day in enumerate(past)
-            if self.counts[day] >= least and not self._is_alone(past, index)
-        ] or past
+        solid = [day for day in past if self.counts[day] >= least and not self._is_stray(day)]
+        solid = solid or past
         # What came in this week is news however little it is, and so is a day that has just begun.
         fresh = [day for day in past if abs((self.today - day).days) < _WEEK]
         begun = [day for day in past if (day - solid[-1]).days == 1]
@@ -57,7 +55,8 @@ class Calendar:
         return next(each for each in periods if self.stories_in(each) >= enough)
 
     def stories_in(self, period: Period) -> int:
-        return sum(count for day, count in self.counts.items() if day in period)
+        start, end = bisect_left(self._days, period.first), bisect_right(self._days, period.last)
+        return sum(self.counts[day] for day in self._days[start:end])
 
     def before(self, period: Period) -> Period | None:
         """The nearest earlier period of the same length that has news."""
@@ -74,11 +73,15 @@ class Calendar:
         adjacent = period.shifted(period.length)
         return adjacent if later in adjacent else period.shifted((later - period.first).days)
 
-    def _is_alone(self, days: list[date], index: int) -> bool:
+    @cached_property
+    def _days(self) -> list[date]:
+        return list(self.counts)
+
+    def _is_stray(self, day: date) -> bool:
         """One story, with no other within a week."""
-        near = days[max(index - 1, 0) : index + 2]
-        others = [day for day in near if timedelta(0) < abs(day - days[index]) <= timedelta(_WEEK)]
-        return self.counts[days[index]] == 1 and not others
+        if self.counts[day] > 1:
+            return False
+        return self.stories_in(Period(day, day).widened(2 * _WEEK + 1)) == 1
 
 
 def stories_per_day(connection: Connection, audience: Audience) -> DayCounts:

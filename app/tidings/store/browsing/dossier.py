@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import chain
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Text, cast, select
 
 from tidings.model.errors import NotFoundError
 from tidings.store.audience import Audience, visible
@@ -16,7 +16,7 @@ from tidings.store.browsing.roll import (
     first_reports,
 )
 from tidings.store.bulk import among
-from tidings.store.cards import CARD_TABLES, Card, Quote, load_cards
+from tidings.store.cards import CARD_TABLES, Card, Quote, load_brief_cards, load_cards
 from tidings.store.codec import unpack_labels
 from tidings.store.redirects import dossier_of_dissolved, follow, follow_all
 from tidings.store.tables.base import Group
@@ -26,7 +26,6 @@ from tidings.store.tables.received import sources, stories
 _RELATED_SHOWN = 6
 # Only the later of two dossiers knows that they are related, so those that follow are asked too.
 _FOLLOWING_DAYS = 30
-_FOLLOWING_ASKED = 2000
 
 
 @dataclass(frozen=True)
@@ -37,6 +36,8 @@ class ChronologyDay:
 
 @dataclass(frozen=True)
 class Dossier:
+    """`storyline` and `related` have their labels and sizes, but no coverage."""
+
     card: Card
     chronology: list[ChronologyDay]
     quoted_sources: dict[int, str]  # by story, for the summary and the chronology
@@ -61,7 +62,7 @@ def find_card(connection: Connection, audience: Audience, kind: Group, wanted: i
 def describe_dossier(
     connection: Connection, audience: Audience, card: Card, roll: list[Entry]
 ) -> Dossier:
-    above = load_cards(connection, audience, "storyline", [card.storyline or 0])
+    above = load_brief_cards(connection, audience, "storyline", [card.storyline or 0])
     days = _chronology(connection, audience, card)
     quoted = {each.story for each in chain(card.summary, *(day.sentences for day in days))}
     named = select(stories.c.id, sources.c.name).join_from(stories, sources)
@@ -98,12 +99,12 @@ def _related(connection: Connection, audience: Audience, card: Card) -> list[Car
             ),
             dossier_cards.c.reports > 1,
             visible(dossier_cards, audience),
+            cast(dossiers.c.related, Text).contains(str(card.id)),  # spares parsing the others
         )
         .order_by(dossier_cards.c.last_day)
-        .limit(_FOLLOWING_ASKED)
     )
     later = [each for each, related in connection.execute(following) if card.id in related]
     ids = dict.fromkeys([*follow_all(connection, "dossier", own.related).values(), *later])
     ids.pop(card.id, None)
     asked = list(ids)[: 2 * _RELATED_SHOWN]  # some will be gone or private
-    return load_cards(connection, audience, "dossier", asked)[:_RELATED_SHOWN]
+    return load_brief_cards(connection, audience, "dossier", asked)[:_RELATED_SHOWN]

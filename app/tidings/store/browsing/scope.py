@@ -9,17 +9,28 @@ from tidings.model.period import Period
 from tidings.query.tree import Days, Not, Query, between
 from tidings.store.audience import Audience, visible
 from tidings.store.browsing.calendar import Calendar, stories_per_day
+from tidings.store.browsing.remembering import remembered
+from tidings.store.search.facets import Facets, count_facets
 from tidings.store.search.hits import UNDATED, Hits, find
 from tidings.store.tables.derived import placements
 
 
 @dataclass(frozen=True)
 class Scope:
+    audience: Audience
+    query: Query
     calendar: Calendar  # of all that the filter matches
     period: Period | None  # None when the stories are undated
     hits: Hits
     matches: Hits | None  # of the filter on any day; None without a filter
     undated: int
+
+    def facets(self, connection: Connection) -> Facets:
+        """They stay the same while a reader sorts and pages."""
+        key = "facets", self.audience, self.query, self.period
+        return remembered(
+            connection, key, lambda: count_facets(connection, self.hits, self.audience)
+        )
 
 
 def find_scope(
@@ -45,4 +56,4 @@ def find_scope(
         first, last = period.ordinals if period else (UNDATED, UNDATED)
         hits = matches.where((first <= matches.days) & (matches.days <= last))
         undated = len(matches) - sum(counts.values())
-    return Scope(calendar, period, hits, matches, undated)
+    return Scope(audience, query, calendar, period, hits, matches, undated)

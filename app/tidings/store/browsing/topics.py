@@ -8,7 +8,7 @@ import numpy as np
 from sqlalchemy import Connection
 
 from tidings.store.audience import Audience
-from tidings.store.cards import Card, load_cards
+from tidings.store.cards import Card, load_brief_cards
 from tidings.store.search.arrays import commonest, text_of
 from tidings.store.search.facets import topics_of
 from tidings.store.search.hits import Hits
@@ -19,7 +19,7 @@ _CANDIDATES = 3  # of the biggest dossiers, one that is mainly about the topic s
 
 @dataclass
 class Topic:
-    """Its counts include those of the topics below it."""
+    """Counts include those of the topics below it. `biggest` has labels, but no coverage."""
 
     path: str  # as `topic:` takes it
     label: str
@@ -47,7 +47,7 @@ def topic_tree(connection: Connection, audience: Audience, hits: Hits) -> list[T
             own = topics == index
             biggest[path] = list(commonest(owners[own], sizes[own], _CANDIDATES))
 
-    cards = load_cards(connection, audience, "dossier", list(chain(*biggest.values())))
+    cards = load_brief_cards(connection, audience, "dossier", list(chain(*biggest.values())))
     by_id = {card.id: card for card in cards}
     for topic in below[""]:
         candidates = [by_id[each] for each in biggest[topic.path] if each in by_id]

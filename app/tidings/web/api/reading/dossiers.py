@@ -12,7 +12,7 @@ from tidings.store.browsing.ranking import Grouping, Order, Ranked, Ranking, Siz
 from tidings.store.browsing.roll import StoryOrder, page_of_stories, read_roll
 from tidings.store.browsing.story_rows import StoryRow
 from tidings.store.cards import Card
-from tidings.store.search.facets import Facets, count_facets
+from tidings.store.search.facets import Facets
 from tidings.web.access import Db, Reader
 from tidings.web.addresses import Id, PageNumber
 from tidings.web.moving import follow_merge
@@ -56,7 +56,7 @@ def overview(
         ranked = Ranking(connection, viewer.audience, scope.hits, by).listing(
             sort, sizes, page, size
         )
-        facets = count_facets(connection, scope.hits, viewer.audience)
+        facets = scope.facets(connection)
     return Overview(scope.period, len(scope.hits), scope.hits.per_day(), ranked, facets)
 
 

@@ -8,8 +8,9 @@ from tidings.query.tree import Filter, sought
 from tidings.store.browsing.bursts import ShownBurst, bursting_now
 from tidings.store.browsing.ranking import Grouping, Listing, Order, Ranked, Ranking, Sizes
 from tidings.store.browsing.scope import Scope
+from tidings.store.feeds_health import Staleness, staleness
 from tidings.store.mentions import name_id
-from tidings.store.search.facets import Facets, FacetValue, count_facets
+from tidings.store.search.facets import Facets, FacetValue
 from tidings.store.search.values import NAME_FIELDS
 from tidings.store.tables.derived import TOPIC_SEPARATOR
 from tidings.web.access import Db, Reader
@@ -37,6 +38,7 @@ class Overview:
     singles: int
     several: int
     bursting: list[ShownBurst]
+    stale: Staleness | None
     facets: Facets
     topics: list[FacetValue]  # the top level, or what lies below a topic filter
     filtered_names: dict[int, str]  # those with a page to link to
@@ -69,8 +71,9 @@ def overview(
         biggest = listing
         if (sort, sizes, page) != ("size", "several", 1):
             biggest = ranking.listing("size", "several" if several else "all", 1, _LANES)
-        facets = count_facets(connection, scope.hits, viewer.audience)
-        bursting = bursting_now(connection, viewer.audience, scope, _BURSTING)
+        facets = scope.facets(connection)
+        bursting = bursting_now(connection, scope, _BURSTING)
+        stale = staleness(connection, viewer.audience)
 
     chart, rows = None, []
     if scope.period:
@@ -88,6 +91,7 @@ def overview(
         singles=singles,
         several=several,
         bursting=bursting,
+        stale=stale,
         facets=facets,
         topics=_next_topics(facets["topic"], len(scope.hits)),
         filtered_names=_filtered_names(selection, facets),

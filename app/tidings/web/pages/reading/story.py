@@ -9,7 +9,7 @@ from tidings.clustering.explain import closest
 from tidings.store.audience import Audience
 from tidings.store.browsing.reasons import Reasons, reasons_for
 from tidings.store.browsing.story import StoryRecord, find_story, read_story, read_version
-from tidings.store.cards import Card, load_cards
+from tidings.store.cards import Card, load_brief_cards
 from tidings.store.database import Connection
 from tidings.store.recordings import Transcript, read_transcript
 from tidings.web.access import Db, Reader
@@ -61,7 +61,7 @@ def story_page(
     with db.read() as connection:
         record = read_story(connection, audience, story_id, version)
         edit = _edit(connection, audience, record)
-        cards = load_cards(connection, audience, "dossier", [record.story.dossier or 0])
+        cards = load_brief_cards(connection, audience, "dossier", [record.story.dossier or 0])
         reasons = reasons_for(connection, audience, record.story, closest) if cards else None
         transcript = None
         if record.story.start is not None:
