@@ -36,7 +36,7 @@ _REPORTING = word_set(
     reports reported find finds show shows rules admits insists believes suggests reveals states"""
 )
 _OUTCOMES = word_set("killing injuring wounding leaving causing prompting resulting according")
-# The next phrase belongs to these ("puts talks on hold"), and every later one to the limiting words.
+# The next phrase belongs to these ("puts talks on hold"); every later one to a limiting word.
 _NEED_A_PHRASE = word_set(
     """put puts set sets take takes took keep keeps bring brings turn turns leave leaves give gives
     get gets make makes link links linked compare compares replace replaces blame blames mistakes

@@ -10,6 +10,7 @@ import numpy as np
 
 from tidings.labels.usage import english_usage
 from tidings.model.analysis import Analysis
+from tidings.query.words import is_unspaced
 
 BUCKETS = 1 << 18  # a window has about 60,000 terms, so few share a bucket with a common one
 PRIOR_STORIES = 500  # what is known beforehand weighs as much as this many stories
@@ -44,4 +45,5 @@ def prior_share(word: str, language: str) -> float:
     """The share of all news that has this lower-case word."""
     if language == "en":
         return english_usage().shares.get(word, RARE)
-    return max(0.5 ** (1.5 * len(word)), RARE) * 4  # Zipf: the shorter a word, the commoner
+    letters = len(word) * (3 if is_unspaced(word) else 1)
+    return 4 * max(0.35**letters, RARE)  # Zipf: the shorter a word, the commoner

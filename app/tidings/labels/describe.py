@@ -48,11 +48,12 @@ def describe(
 def _describe_lone(
     report: Report, collection: Collection, words: int
 ) -> tuple[Labels, list[Report]]:
+    names = dossier_names([report])
     sentences = list(statements(report, max(words, 70) * CHARACTERS_PER_WORD))
     labels = Labels(
         headline=lone_headline(report, sentences),
-        names=dossier_names([report]),
-        keywords=keywords([report], collection),
+        names=names,
+        keywords=keywords([report], collection, names),
         topics=[],
         summary=_summary([report], [sentences], words),
         chronology=[],
@@ -78,11 +79,12 @@ def _describe(
         for report in contenders
         for lead in (sentences[report.id][:1] if report.id in sentences else lead_of(report))
     ]
+    names = dossier_names(sorted(every_report, key=lambda report: (report.day, report.id)))
     chosen = headline(contenders, leads, previous)
     labels = Labels(
         headline=chosen,
-        names=dossier_names(sorted(every_report, key=lambda report: (report.day, report.id))),
-        keywords=keywords(sample, collection),
+        names=names,
+        keywords=keywords(sample, collection, names),
         topics=[],
         summary=_summary(
             sorted(sample, key=lambda report: report.id != chosen.story),

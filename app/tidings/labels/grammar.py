@@ -49,7 +49,9 @@ def word_of(piece: str) -> Word:
     elif piece.startswith("May"):
         kind = NOUN
     else:
-        kind = english_usage().classes.get(lower, NOUN)
+        classes = english_usage().classes
+        is_inflected = lower.endswith("s") and classes.get(lower[:-1]) == VERB
+        kind = classes.get(lower, EITHER if is_inflected else NOUN)
     return Word(lower, kind, piece[-1] == ",")
 
 
@@ -79,4 +81,5 @@ def _is_verb(words: list[Word], at: int, after_verb: bool) -> bool:
         if after_verb and following.lower in PREPOSITIONS:
             return False
     is_plural = before.lower.endswith("s") or before.lower in ("police", "people")
-    return word.lower.endswith(("s", "ed")) or (is_plural and not after_verb)
+    opens_clause = not after_verb or words[at - 2].lower in ("as", "after", "while", "say", "says")
+    return word.lower.endswith(("s", "ed")) or (is_plural and opens_clause)

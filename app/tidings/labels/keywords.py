@@ -13,6 +13,7 @@ from operator import itemgetter
 
 from tidings.labels.collection import Collection, prior_share
 from tidings.labels.terms import terms_in
+from tidings.model.analysis import Name
 from tidings.model.labels import Report
 
 MOST_KEYWORDS = 8
@@ -25,8 +26,10 @@ RAREST = 3e-4  # rarer than this is no more telling, and as often a typing error
 OPENING = 1500  # characters in which a lone story's phrases are counted
 
 
-def keywords(reports: Sequence[Report], collection: Collection) -> list[str]:
-    """Best first, as they are written; no two share a word. The reports share a language."""
+def keywords(
+    reports: Sequence[Report], collection: Collection, names: Sequence[Name] = ()
+) -> list[str]:
+    """Best first, as they are written; none repeats another or a name. One language only."""
     language = reports[0].analysis.language
     contributions = []
     for phrase, p in _shares_in_dossier(reports):
@@ -39,8 +42,11 @@ def keywords(reports: Sequence[Report], collection: Collection) -> list[str]:
     used: set[int] = set()
     for _, phrase, terms in sorted(contributions, key=itemgetter(0), reverse=True):
         if used.isdisjoint(terms):
+            written = _as_written(phrase, reports)
+            if written != phrase and any(written.title() in name.text for name in names):
+                continue
             used.update(terms)
-            chosen.append(_as_written(phrase, reports))
+            chosen.append(written)
             if len(chosen) == MOST_KEYWORDS:
                 break
     return chosen

@@ -10,11 +10,13 @@ from collections.abc import Sequence
 from itertools import chain
 
 from tidings.labels.prose import Sentence, cite, opening_spans
-from tidings.labels.salience import Content, contents, salience
-from tidings.labels.titles import bare_title
+from tidings.labels.salience import Content, contents, pairs_of, salience
+from tidings.labels.terms import terms_in
+from tidings.labels.titles import LONGEST_TITLE, bare_title
 from tidings.model.labels import Citation, Report
 
 WORD_WEIGHT = 0.4  # of a single word, against a pair
+TITLE_VOTE = 0.4  # about half that of a salient sentence
 LENGTH_COST = 0.7  # the exponent of length when the next sentence is chosen; 1 favours scraps
 REPEATS = 0.65  # a sentence with this share of its words in one chosen sentence says it again
 SHORTLIST = 24  # sentences
@@ -27,6 +29,7 @@ def summary(reports: Sequence[Sequence[Sentence]], words: int) -> list[Citation]
     by_report = [contents(sentences, language) for sentences in reports]
     flat = list(chain.from_iterable(by_report))
     weights = _votes(flat, salience(by_report))
+    _add_titles(weights, [sentences[0].report for sentences in reports])
     offers = [_Offer(content, weights) for content in flat]
     offers.sort(key=lambda offer: -offer.worth)
     fitting = [offer for offer in offers if offer.length <= words][:SHORTLIST] or offers[:1]
@@ -35,7 +38,7 @@ def summary(reports: Sequence[Sequence[Sentence]], words: int) -> list[Citation]
     tried = OPENINGS if sum(offer.length for offer in fitting) > words else 1
     attempts = (_complete(first, fitting, weights, words) for first in openings[:tried])
     _, chosen = max(attempts, key=lambda attempt: attempt[0])
-    return [each.cited() for each in _in_reading_order(chosen)]
+    return [each.cited() for each in _in_reading_order(chosen, fitting)]
 
 
 def lone_summary(sentences: Sequence[Sentence], words: int) -> list[Citation]:
@@ -86,6 +89,16 @@ def _votes(flat: list[Content], saliences: list[float]) -> dict[int, float]:
     return totals
 
 
+def _add_titles(weights: dict[int, float], reports: Sequence[Report]) -> None:
+    """A title is its writer's own summary, and so has a vote too."""
+    for report in reports:
+        terms = terms_in(report.analysis.language).of(report.title[:LONGEST_TITLE].split())
+        for pair in pairs_of(terms) & weights.keys():
+            weights[pair] += TITLE_VOTE
+        for term in weights.keys() & terms:
+            weights[term] += TITLE_VOTE * WORD_WEIGHT
+
+
 def _complete(
     first: _Offer, offers: list[_Offer], weights: dict[int, float], words: int
 ) -> tuple[float, list[_Offer]]:
@@ -113,9 +126,18 @@ def _repeats(terms: set[int], other: set[int]) -> bool:
     return len(terms & other) >= REPEATS * min(len(terms), len(other))
 
 
-def _in_reading_order(chosen: list[_Offer]) -> list[Sentence]:
-    """An opening first; then day by day, and within a day as deep as they lay in their story."""
-    chosen.sort(key=lambda each: (each.sentence.report.day, each.sentence.position, -each.worth))
+def _in_reading_order(chosen: list[_Offer], offers: list[_Offer]) -> list[Sentence]:
+    """An opening first; then by the day it was first said, and by its depth in its story."""
+
+    def first_said(offer: _Offer) -> int:
+        day = offer.sentence.report.day
+        earlier = (each for each in offers if each.sentence.report.day < day)
+        return min(
+            (each.sentence.report.day for each in earlier if _repeats(each.terms, offer.terms)),
+            default=day,
+        )
+
+    chosen.sort(key=lambda offer: (first_said(offer), offer.sentence.position, -offer.worth))
     sentences = [offer.sentence for offer in chosen]
     opening = min(sentences, key=lambda sentence: sentence.position > 0)
     return [opening, *(sentence for sentence in sentences if sentence is not opening)]

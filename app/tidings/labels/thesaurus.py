@@ -17,6 +17,7 @@ from tidings.model.thesaurus import Concept, Thesaurus, TopicPath, TopicProfiles
 
 # What a cosine of 1 with a description, and all of its words, add to a concept's log odds.
 LIKENESS, WORDING = 28.0, 3.0
+DESCRIPTION_WORTH = 2  # stories
 TERMS_PER_CONCEPT = 120
 EPOCHS, FEWEST_STEPS, BATCH = 8, 150, 128
 RATE = 0.35  # of AdaGrad
@@ -63,6 +64,10 @@ def train_thesaurus(concepts: Sequence[Concept], examples: Sequence[Example]) ->
     vocabulary = np.unique(np.frombuffer(every_term, np.uint32))
 
     vectors = _unit_vectors(described)
+    if stories:  # Rocchio's centroids, for the concepts that have none beneath them
+        is_leaf = ancestry_of(concepts).sum(axis=0) == 1
+        vectors += (filed.T @ _unit_vectors(stories)) * is_leaf[:, None] / DESCRIPTION_WORTH
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     vectors -= vectors.mean(axis=0)  # what all descriptions share tells none apart
     vectors *= LIKENESS / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-6)
     terms = _distinctive(term_matrix(described, vocabulary))

@@ -20,6 +20,7 @@ MOST_TOPICS = 3
 SURE = 0.3  # the probability below which a topic is not assigned
 SURE_IN_OTHER_LANGUAGES = 0.6  # the embedding knows little but English
 SURE_OF_CHILD = 0.45  # given its parent
+ENOUGH_TERMS = 4  # a story with fewer says too little to be sure of
 OPENING_TERMS = 60  # of a story
 VECTOR_STEP = 0.25  # a stored weight is a whole number of these
 
@@ -71,7 +72,8 @@ class _Model:
         lengths = np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1)
         by_terms = (term_matrix(stories, self.vocabulary) @ self.terms).toarray()
         logits: Floats = vectors @ self.vectors * (VECTOR_STEP / lengths) + by_terms + self.biases
-        return logits
+        terms = np.array([[len(story.profile.counts)] for story in stories], np.float32)
+        return logits * np.minimum(terms / ENOUGH_TERMS, 1)
 
     def paths(self, chances: dict[int, float], sure: float) -> list[list[str]]:
         ranked = sorted(chances, key=chances.__getitem__, reverse=True)

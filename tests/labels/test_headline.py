@@ -1,0 +1,107 @@
+import pytest
+
+from tests.labels.reports import ferry, labels_of, report
+from tidings.labels.clauses import clauses, without_role
+from tidings.labels.titles import bare_title
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Dam breaks at Valemont",
+        "LIVE: Dam breaks at Valemont",
+        "BREAKING NEWS - Dam breaks at Valemont (VIDEO)",
+        "UPDATE 2-Dam breaks at Valemont",
+        "Dam breaks at Valemont | World news | Harbour Post",
+        "Harbour Post: Dam breaks at Valemont",
+        "Dam breaks at Valemont - The Coast Courier",
+        "Dam breaks at Valemont – as it happened",
+        " Dam breaks at Valemont (Reuters) ",
+    ],
+)
+def test_a_title_loses_what_the_outlet_put_around_it(title):
+    assert title[slice(*bare_title(title, "Harbour Post"))] == "Dam breaks at Valemont"
+
+
+@pytest.mark.parametrize(
+    "title",
+    ["Live music returns to the park", "Norway - Sweden talks resume", "Who leads the U.S."],
+)
+def test_a_plain_title_stays_whole(title):
+    assert bare_title(title, "Harbour Post") == (0, len(title))
+
+
+def cuts(text):
+    return {text[each.start : each.end] for each in clauses(text, 0, len(text), "en")} - {text}
+
+
+@pytest.mark.parametrize(
+    ("title", "expected"),
+    [
+        ("Finance minister resigns amid bribery inquiry", {"Finance minister resigns"}),
+        ("Floods close schools as rivers rise", {"Floods close schools"}),
+        ("Storm hits coast, killing three", {"Storm hits coast"}),
+        ("Valemont floods: Army rescues villagers", {"Army rescues villagers"}),
+        ("Gunman attacks bank, police say", {"Gunman attacks bank"}),
+        ("Mayor took bribes, rival says", set()),
+        ("Kremlin: Rebels broke truce", set()),
+        ("Council picks Moen as treasurer", set()),
+        ("Government puts talks on hold", set()),
+        ("Mayor says talks with unions are over", set()),
+        ("Mayor will not seek office in May", set()),
+        ("Senator calls remarks on judges unfair", set()),
+    ],
+)
+def test_a_cut_leaves_a_clause_that_is_whole_and_true(title, expected):
+    assert cuts(title) == expected
+
+
+@pytest.mark.parametrize(
+    ("title", "expected"),
+    [
+        ("Former finance minister Moen faces fraud trial", ["Moen faces fraud trial"]),
+        ("Aide to Moen faces fraud trial", []),
+        ("Police say Moen faces fraud trial", []),
+    ],
+)
+def test_only_a_role_is_cut_from_before_a_name(title, expected):
+    whole = next(clauses(title, 0, len(title), "en"))
+    assert [
+        title[each.start : each.end] for each in without_role(title, whole, ["Moen"])
+    ] == expected
+
+
+def test_a_story_without_a_title_is_headed_by_its_main_clause():
+    text = (
+        "OSLO (AP) — A landslide destroys forty homes in the northern town of Norvik, killing three"
+        " people and cutting the only road to the coast. More rain is expected."
+    )
+    headline = labels_of([report(text=text)]).headline
+    assert headline.text == "A landslide destroys forty homes in the northern town of Norvik"
+
+
+def test_a_wide_dossier_is_headed_by_the_phrase_around_its_trigger_word():
+    angles = (
+        ["Farmers", "Students", "Bankers", "Nurses", "Artists", "Exiles", "Pensioners", "Miners", "Judges", "Priests"]
+    )
+    verbs = ["fear", "await", "dominate", "ignore", "reshape", "follow", "divide", "disrupt", "watch", "join"]
+    reports = [report(f"{a} {verb} Dutch election") for a, verb in zip(angles, verbs, strict=True)]
+    assert labels_of(reports).headline.text == "Dutch election"
+
+
+def test_the_headline_does_not_flicker_but_follows_the_news():
+    reports = [report("Ferry sinks near Norvik harbour"), report("Ferry sinks off Norvik coast")]
+    first = labels_of(reports).headline
+    reports.append(report("Ferry sinks off Norvik harbour"))
+    assert labels_of(reports).headline != first
+    assert labels_of(reports, first).headline == first
+
+    reports += [report("Captain jailed for ten years") for _ in range(8)]
+    assert labels_of(reports, first).headline.text.startswith("Captain jailed")
+
+
+def test_a_headline_goes_when_its_story_leaves():
+    reports = ferry()
+    previous = labels_of(reports).headline
+    rest = [each for each in reports if each.id != previous.story]
+    assert labels_of(rest, previous).headline.story != previous.story
