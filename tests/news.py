@@ -144,3 +144,7 @@ LONE = [
 ]  # fmt: skip
 
 STORIES = [*FERRY, *RATES, *CUP, *DIKE, *LONE]
+DOSSIERS = {
+    frozenset(story.external_id for story in event)
+    for event in (FERRY, RATES, CUP, DIKE, *([story] for story in LONE))
+}

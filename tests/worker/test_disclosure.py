@@ -1,4 +1,3 @@
-from collections import defaultdict
 from datetime import timedelta
 
 import pytest
@@ -6,31 +5,19 @@ from msgspec.structs import replace
 from sqlalchemy import select
 
 from tests import news
-from tests.support import disclose, seat_of, work
+from tests.support import disclose, dossiers, rebuild, seat_of
 from tidings.model.story import Story
 from tidings.store import window
 from tidings.store.audience import visible
 from tidings.store.inputs import find_input
-from tidings.store.jobs import cancel_job, get_job, queue_job
+from tidings.store.jobs import cancel_job
 from tidings.store.privacy import set_input_privacy
 from tidings.store.recounting import recount
 from tidings.store.tables.corrections import renames
-from tidings.store.tables.derived import dossier_cards, names, placements
+from tidings.store.tables.derived import dossier_cards, names
 from tidings.store.tables.received import stories
 from tidings.store.withdrawal import delete_stories
 from tidings.worker import disclosure
-
-EVENTS = [news.FERRY, news.RATES, news.CUP, news.DIKE, *([story] for story in news.LONE)]
-EXPECTED = {frozenset(story.external_id for story in event) for event in EVENTS}
-
-
-def dossiers(db):
-    query = select(placements.c.dossier_id, stories.c.external_id)
-    grouped = defaultdict(set)
-    with db.read() as connection:
-        for dossier, key in connection.execute(query.where(stories.c.id == placements.c.story_id)):
-            grouped[dossier].add(key)
-    return {dossier: frozenset(keys) for dossier, keys in grouped.items()}
 
 
 def card(db, key, audience="members"):
@@ -48,7 +35,7 @@ def shifted(story, days):
 
 def test_each_event_becomes_a_labelled_dossier(each_db):
     disclose(each_db, news.STORIES)
-    assert set(dossiers(each_db).values()) == EXPECTED
+    assert set(dossiers(each_db).values()) == news.DOSSIERS
     ferry = card(each_db, "ferry-1")
     assert (ferry.size, ferry.reports, ferry.sources) == (5, 4, 4)
     assert "ferry" in ferry.headline.lower()
@@ -59,7 +46,7 @@ def test_each_event_becomes_a_labelled_dossier(each_db):
 def test_stories_that_come_one_by_one_form_the_same_dossiers(db, backwards):
     for story in sorted(news.STORIES, key=lambda story: story.published, reverse=backwards):
         disclose(db, [story])
-    assert set(dossiers(db).values()) == EXPECTED
+    assert set(dossiers(db).values()) == news.DOSSIERS
 
 
 def test_a_quiet_dossier_freezes_but_still_takes_a_late_story(db):
@@ -145,18 +132,10 @@ def test_a_story_that_crashes_analysis_is_set_aside(db, monkeypatch):
 
     monkeypatch.setattr(analysing, "analyse", fussy)
     disclose(db, [*news.STORIES, Story(title="Poison")])
-    assert set(dossiers(db).values()) == EXPECTED
+    assert set(dossiers(db).values()) == news.DOSSIERS
     with db.read() as connection:
         [reason] = connection.scalars(select(stories.c.excluded).where(stories.c.excluded != ""))
     assert "cannot take it" in reason
-
-
-def rebuild(db):
-    with db.write() as connection:
-        job_id = queue_job(connection, "rebuild", "Rebuild")
-    work(db)
-    with db.read() as connection:
-        return get_job(connection, job_id)
 
 
 def test_rebuilds_keep_ids_and_renames(each_db):

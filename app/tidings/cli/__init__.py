@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from tidings.cli import describe, evaluate, export, ingest, search, serve, users
+from tidings.cli import describe, evaluate, export, feeds, ingest, operations, search, serve, users
 from tidings.model.errors import TidingsError
 
 app = typer.Typer(
@@ -25,8 +25,13 @@ for command in (
     export.export,
     describe.describe,
     evaluate.evaluate,
+    operations.backup,
+    operations.restore,
+    operations.copy_to_postgres,
+    operations.doctor,
 ):
     app.command()(command)
+app.add_typer(feeds.app, name="feeds")
 app.add_typer(users.app, name="users")
 
 

@@ -30,13 +30,22 @@ def serve(
         server.serve(settings, host, port)
 
 
-def worker() -> None:
+def worker(
+    check: Annotated[
+        bool, typer.Option("--check", help="Only ask whether one is running.")
+    ] = False,
+) -> None:
     """Run the worker alone. A second one stands by, and takes over if the first stops."""
     from tidings.logs import start_logging
+    from tidings.store.health import worker_is_running
     from tidings.worker.context import open_context
-    from tidings.worker.service import run_worker
 
     with open_context() as context:
+        if check:
+            with context.database.read() as connection:
+                raise typer.Exit(0 if worker_is_running(connection) else 1)
+        from tidings.worker.service import run_worker
+
         start_logging(context.settings.log_level)
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, lambda *_: context.stopping.set())

@@ -12,6 +12,8 @@ from sqlalchemy.exc import ArgumentError, DataError, DBAPIError, InterfaceError,
 from tidings.model.errors import InputError, MissingError, StoreError
 from tidings.settings import Settings
 
+__all__ = ["SQLITE_FILE", "Connection", "Database", "store_errors"]
+
 SQLITE_FILE = "tidings.db"
 _WRITE_WAIT_SECONDS = 120  # far above the longest transaction, the last step of a rebuild
 _WRITER_LOCK = 0x7469_6469  # any number that other programs are unlikely to lock

@@ -9,11 +9,10 @@ from tidings.store.bulk import insert_rows
 from tidings.store.committing import note_arrivals
 from tidings.store.generation import LIVE, NEXT
 from tidings.store.pending import requeue
-from tidings.store.recounting import mark_stale
 from tidings.store.search.index import create_index, drop_index, rename_index
 from tidings.store.tables import whole_schema
 from tidings.store.tables.base import Group
-from tidings.store.tables.corrections import renames, story_pins, storyline_pins
+from tidings.store.tables.corrections import renames
 from tidings.store.tables.derived import dossier_cards, dossiers, pending, placements
 from tidings.store.tables.identity import arrivals
 from tidings.store.tables.received import stories
@@ -44,19 +43,9 @@ def discard_generation(connection: Connection) -> None:
     drop_index(connection, NEXT)
 
 
-def replay_corrections(connection: Connection) -> None:
-    """Queue, for the next generation, what was corrected or received while it was written."""
-    seats, groups = NEXT[placements], NEXT[dossiers]
-    misplaced = select(story_pins.c.story_id).join(seats, seats.c.story_id == story_pins.c.story_id)
-    misplaced = misplaced.where(seats.c.dossier_id != story_pins.c.dossier_id)
-    requeue(connection, stories.c.id.in_(misplaced), generation=NEXT)
-    waiting = stories.c.id.in_(select(pending.c.story_id))
-    requeue(connection, waiting, generation=NEXT)
-    strayed = select(groups.c.id).where(
-        groups.c.id == storyline_pins.c.dossier_id,
-        groups.c.storyline_id.is_distinct_from(storyline_pins.c.storyline_id),
-    )
-    mark_stale(connection, NEXT, "dossier", connection.scalars(strayed).all())
+def queue_latecomers(connection: Connection) -> None:
+    """Queue what was received during the rebuild. Corrections made meanwhile queue themselves."""
+    requeue(connection, stories.c.id.in_(select(pending.c.story_id)), generation=NEXT)
 
 
 def overlaps(connection: Connection, group: Group) -> dict[tuple[int, int], int]:

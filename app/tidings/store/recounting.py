@@ -10,6 +10,7 @@ from tidings.store import counters
 from tidings.store.bulk import among, insert_rows, replace_rows
 from tidings.store.card_writing import stored_labels, write_cards
 from tidings.store.generation import LIVE, Generation
+from tidings.store.search.mirror import take_revision
 from tidings.store.seats import dossiers_by_storyline, seats_by_dossier, storylines_of
 from tidings.store.tables.base import Group
 from tidings.store.tables.derived import day_counts, dossiers, placements, stale, stale_days
@@ -42,7 +43,8 @@ def recount(
     _write_group(connection, generation, "storyline", joined, drop_labels)
 
     recount_days(connection, generation, (s.day for group in seats.values() for s in group))
-    counters.take(connection, "revision")
+    if generation == LIVE:
+        take_revision(connection, dossier_ids)
 
 
 def mark_stale(

@@ -10,6 +10,7 @@ from tidings.model.seat import Seat
 from tidings.store.bulk import among
 from tidings.store.codec import unpack_analysis
 from tidings.store.generation import Generation
+from tidings.store.redirects import follow_all
 from tidings.store.seats import seats_where
 from tidings.store.tables.base import Group
 from tidings.store.tables.corrections import name_rules, story_pins, storyline_pins
@@ -74,11 +75,15 @@ def load_pins(
         among(connection, story_pins.c.story_id, story_ids),
         among(connection, story_pins.c.dossier_id, dossier_ids),
     )
-    return dict(connection.execute(select(story_pins).where(which)).all())
+    return dict(
+        connection.execute(select(story_pins.c["story_id", "dossier_id"]).where(which)).all()
+    )
 
 
 def load_storyline_pins(connection: Connection) -> dict[int, int | None]:
-    return dict(connection.execute(select(storyline_pins)).all())
+    pins = dict(connection.execute(select(storyline_pins)).all())
+    present = follow_all(connection, "storyline", [line for line in pins.values() if line])
+    return {dossier_id: line and present[line] for dossier_id, line in pins.items()}
 
 
 def load_outlines(

@@ -3,12 +3,10 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from sqlalchemy import Connection
-
 from tidings.model.analysis import Analysis
 from tidings.model.change import Change
 from tidings.store import counters
-from tidings.store.database import Database
+from tidings.store.database import Connection, Database
 from tidings.store.generation import Generation
 from tidings.store.tables.base import Group
 from tidings.store.window import load_analyses

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from sqlalchemy import Connection
-
 from tidings.clustering.evidence import HORIZON
+from tidings.store.database import Connection
 from tidings.store.generation import Generation
 from tidings.store.pending import Arrival, load_arrivals, next_pending
 from tidings.store.window import placed_per_day

@@ -46,7 +46,7 @@ def rebuild(pool: Pool, context: Context, job: Job) -> None:
 
 def _catch_up(database: Database, disclosure: Disclosure) -> None:
     with database.write() as connection:
-        rebuilding.replay_corrections(connection)
+        rebuilding.queue_latecomers(connection)
     while disclosure.step(database):
         pass
 

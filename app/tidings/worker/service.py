@@ -12,6 +12,7 @@ from tidings.store.health import HEARTBEAT_SECONDS, beat
 from tidings.worker.context import Context
 from tidings.worker.coordinator import try_coordinating
 from tidings.worker.executor import open_pool
+from tidings.worker.folders import watch_folders
 from tidings.worker.jobs import retry_waiting, run_next_job
 from tidings.worker.reading import read_input, transcribe_recording
 
@@ -39,6 +40,12 @@ def transcribe_next(context: Context) -> bool:
         return run_next_job(context, "transcribe", partial(transcribe_recording, pool))
 
 
+def _poll(context: Context) -> bool:
+    from tidings.worker.polling import poll_feeds  # so that reading files loads no HTTP client
+
+    return poll_feeds(context)
+
+
 def _coordinate(context: Context) -> bool:
     with try_coordinating(context) as coordinator:
         if coordinator is not None:
@@ -55,6 +62,8 @@ LANES: dict[str, tuple[Lane, float]] = {
     "heartbeat": (_heartbeat, HEARTBEAT_SECONDS),
     "reading": (_read, _IDLE_SECONDS),
     "transcription": (transcribe_next, _STANDBY_SECONDS),
+    "polling": (_poll, _STANDBY_SECONDS),
+    "folders": (watch_folders, _STANDBY_SECONDS),
     "clustering": (_coordinate, _STANDBY_SECONDS),
 }
 

@@ -8,14 +8,20 @@ corrections = Table(
     "corrections",
     metadata,
     Column("id", Integer, primary_key=True),
-    Column("kind", Text, nullable=False),
-    Column("dossier_id", Integer, nullable=False, index=True),
-    Column("other_id", Integer),  # the second dossier, or the storyline
+    Column("description", Text, nullable=False),
+    Column("dossier_id", Integer, nullable=False),
     Column("account_id", Integer),
     Column("at", Moment, nullable=False),
-    Column("details", JSON, nullable=False),  # what history shows and what undo restores
+    Column("before", JSON, nullable=False),  # store.correcting.arrangement.Arrangement
     Column("undone", Boolean, nullable=False),
     sqlite_autoincrement=True,
+)
+
+corrected_dossiers = Table(
+    "corrected_dossiers",
+    metadata,
+    Column("correction_id", ForeignKey("corrections.id"), primary_key=True),
+    Column("dossier_id", Integer, primary_key=True, autoincrement=False, index=True),
 )
 
 story_pins = Table(
@@ -23,6 +29,7 @@ story_pins = Table(
     metadata,
     Column("story_id", ForeignKey("stories.id", ondelete="CASCADE"), primary_key=True),
     Column("dossier_id", Integer, nullable=False, index=True),
+    Column("moved", Boolean, nullable=False),  # or merely in the dossier when that was corrected
 )
 
 storyline_pins = Table(

@@ -1,0 +1,1 @@
+"""Corrections: what analysts change in dossiers and storylines, and how that is undone."""

@@ -1,0 +1,94 @@
+"""The part of the state that a correction changes. Undoing it is putting the earlier one back."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from msgspec import Struct, field
+from sqlalchemy import Connection, Table, bindparam, select
+
+from tidings.store.bulk import among, replace_rows
+from tidings.store.generation import LIVE, NEXT, generations
+from tidings.store.pending import requeue
+from tidings.store.recounting import recount
+from tidings.store.redirects import add_redirects
+from tidings.store.seats import storylines_of
+from tidings.store.tables.corrections import renames, story_pins, storyline_pins
+from tidings.store.tables.derived import dossiers, placements
+from tidings.store.tables.identity import redirects
+from tidings.store.tables.received import stories
+
+
+class Arrangement(Struct):
+    """Some dossiers, whole."""
+
+    dossier_of: dict[int, int]  # by story
+    pins: dict[int, bool]  # by story: whether an analyst moved it, or only left it there
+    headlines: dict[int, str]
+    storyline_of: dict[int, int | None]  # by dossier
+    storyline_pins: set[int]  # dossiers
+    redirected: dict[int, int] = field(default_factory=dict)  # old id -> one of these dossiers
+
+    def members(self, dossier_id: int) -> list[int]:
+        return [story for story, dossier in self.dossier_of.items() if dossier == dossier_id]
+
+
+def read_arrangement(connection: Connection, dossier_ids: Collection[int]) -> Arrangement:
+    def rows(table: Table, *columns: str, by: str = "dossier_id") -> Sequence[Any]:
+        query = select(table.c[columns]).where(among(connection, table.c[by], dossier_ids))
+        if table is redirects:
+            query = query.where(redirects.c.kind == "dossier")
+        return connection.execute(query).all()
+
+    return Arrangement(
+        dict(rows(placements, "story_id", "dossier_id")),
+        dict(rows(story_pins, "story_id", "moved")),
+        dict(rows(renames, "dossier_id", "headline")),
+        storylines_of(connection, LIVE, dossier_ids),
+        {row.dossier_id for row in rows(storyline_pins, "dossier_id")},
+        dict(rows(redirects, "old_id", "new_id", by="new_id")),
+    )
+
+
+def arrange(connection: Connection, present: Arrangement, wanted: Arrangement) -> None:
+    """Both have the same stories. The change shows at once; the worker then refreshes labels."""
+    living = set(wanted.dossier_of.values())
+    touched = living | set(present.dossier_of.values())
+    _move_stories(connection, present, wanted)
+
+    for table in (story_pins, renames, storyline_pins):
+        connection.execute(table.delete().where(among(connection, table.c.dossier_id, touched)))
+    pins = ((story, wanted.dossier_of[story], moved) for story, moved in wanted.pins.items())
+    replace_rows(connection, story_pins, pins)
+    replace_rows(connection, renames, (p for p in wanted.headlines.items() if p[0] in living))
+    lines = {dossier: wanted.storyline_of.get(dossier) for dossier in living}
+    replace_rows(
+        connection, storyline_pins, (p for p in lines.items() if p[0] in wanted.storyline_pins)
+    )
+
+    revived = (redirects.c.kind == "dossier") & among(connection, redirects.c.old_id, living)
+    connection.execute(redirects.delete().where(revived))
+    ceased = {
+        old: wanted.dossier_of[s] for s, old in present.dossier_of.items() if old not in living
+    }
+    add_redirects(connection, "dossier", wanted.redirected)
+    add_redirects(connection, "dossier", ceased)
+
+    recount(connection, touched)  # a new dossier gets its row here
+    relink = dossiers.update().where(dossiers.c.id == bindparam("dossier"))
+    connection.execute(relink, [{"dossier": d, "storyline_id": to} for d, to in lines.items()])
+    if moved := [d for d, to in lines.items() if to != present.storyline_of.get(d)]:
+        recount(connection, moved, {present.storyline_of.get(d) or 0 for d in moved} - {0})
+
+    if NEXT in generations(connection):
+        requeue(connection, among(connection, stories.c.id, wanted.dossier_of), generation=NEXT)
+
+
+def _move_stories(connection: Connection, present: Arrangement, wanted: Arrangement) -> None:
+    moves = [
+        {"story": story, "dossier_id": dossier}
+        for story, dossier in wanted.dossier_of.items()
+        if dossier != present.dossier_of[story]
+    ]
+    if moves:
+        move = placements.update().where(placements.c.story_id == bindparam("story"))
+        connection.execute(move, moves)
