@@ -120,6 +120,15 @@ def test_a_job_is_followed_cancelled_and_retried(app, admin, read):
     assert [job.state for job in read(job_history, 9)] == ["queued", "cancelled"]
 
 
+def test_a_feed_can_be_read_again_and_its_password_is_not_shown(app, admin):
+    with app.state.database.write() as c:
+        add_input(c, "feed", "Wire", "https://desk:hush@wire.example/feed")
+    page = admin.get("/admin/inputs/1").text
+    assert "https://wire.example/feed" in page and "hush" not in page
+    assert admin.post("/admin/inputs/1/read").url.path == "/admin/jobs/1"
+    assert admin.get("/admin/inputs/1/settings").status_code == 400
+
+
 def test_the_time_zone_is_set(admin, read):
     page = admin.post("/admin/settings/time-zone", data={"zone": "Europe/Amsterdam"})
     assert read(time_zone).key == "Europe/Amsterdam"

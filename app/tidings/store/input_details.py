@@ -8,7 +8,7 @@ from sqlalchemy import Connection, func, select
 
 from tidings.model.errors import InputError
 from tidings.model.jobs import Input, InputKind, Job
-from tidings.store import counters
+from tidings.store.search.mirror import take_revision
 from tidings.store.tables.jobs import jobs
 from tidings.store.tables.received import input_stories, input_tags, inputs, stories
 
@@ -63,4 +63,4 @@ def set_tags(connection: Connection, input_id: int, tags: Iterable[str]) -> None
     connection.execute(input_tags.delete().where(input_tags.c.input_id == input_id))
     if folded:
         connection.execute(input_tags.insert(), [{"input_id": input_id, "tag": t} for t in folded])
-    counters.take(connection, "revision")
+    take_revision(connection, ())

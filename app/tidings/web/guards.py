@@ -8,7 +8,7 @@ from starlette.concurrency import run_in_threadpool
 
 from tidings.store.credentials import digest
 from tidings.web.access import READING_METHODS, bearer_token, identify
-from tidings.web.addresses import LARGEST_ID, absolute_url, is_api
+from tidings.web.addresses import absolute_url, is_api
 from tidings.web.cookies import read_cookie
 from tidings.web.gate import UPLOAD_BYTES, UPLOAD_FILES
 
@@ -22,8 +22,6 @@ def csrf_token(secret: str) -> str:
 
 
 async def guard(request: Request) -> None:
-    if any(_is_impossible_id(str(value)) for value in request.path_params.values()):
-        raise HTTPException(404)
     _refuse_nul([*request.path_params.values(), *request.query_params.multi_items()])
     if request.method in READING_METHODS or bearer_token(request) is not None:
         return  # no browser adds a token by itself
@@ -41,11 +39,6 @@ async def guard(request: Request) -> None:
     if not secret or not hmac.compare_digest(sent.encode(), csrf_token(secret).encode()):
         message = "This form has expired, or cookies are off. Go back, reload it and try again."
         raise HTTPException(403, message)
-
-
-def _is_impossible_id(value: str) -> bool:
-    # Longer runs of digits are not numbers but secrets or digests.
-    return value.isascii() and value.isdigit() and len(value) < 32 and int(value) > LARGEST_ID
 
 
 def _refuse_nul(values: Iterable[object]) -> None:

@@ -4,6 +4,7 @@ import errno
 import os
 import socket
 from contextlib import suppress
+from threading import Thread
 
 import uvicorn
 from fastapi import FastAPI
@@ -11,6 +12,7 @@ from fastapi import FastAPI
 from tidings.model.errors import InputError
 from tidings.settings import Settings
 from tidings.store.accounts import has_admin
+from tidings.store.search.mirror import load_mirrors
 from tidings.web.app import create_app
 
 _EVERY_INTERFACE = ("0.0.0.0", "::")
@@ -29,6 +31,7 @@ def serve(settings: Settings, host: str, port: int) -> None:
             if not has_admin(connection):
                 link = f"{address}/setup?token={app.state.setup_secret}"
                 print(f"Make the admin account with this one-time link: {link}", flush=True)
+        Thread(target=load_mirrors, args=[app.state.database], daemon=True).start()
         with suppress(KeyboardInterrupt):
             make_server(app).run([listener])
 

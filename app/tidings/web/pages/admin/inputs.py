@@ -6,6 +6,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Request, Response
 
+from tidings.inputs.live.addresses import without_credentials
 from tidings.model.errors import InputError
 from tidings.model.jobs import Input, InputKind, Job
 from tidings.store import input_details
@@ -20,7 +21,8 @@ from tidings.web.rendering import redirect, render
 
 router = APIRouter(prefix="/admin/inputs")
 
-READABLE: tuple[InputKind, ...] = ("upload", "path", "folder")  # the kinds that have files
+_WITH_FILES: tuple[InputKind, ...] = ("upload", "path", "folder")
+READABLE: tuple[InputKind, ...] = (*_WITH_FILES, "page", "feed")
 _JOBS_SHOWN = 10
 
 
@@ -29,7 +31,9 @@ class InputPage:
     summary: input_details.InputSummary
     private_stories: int
     jobs: list[Job]
+    location: str
     can_read: bool
+    has_files: bool
     options_query: dict[str, str | None]
 
 
@@ -51,7 +55,9 @@ def input_page(request: Request, _: Admin, db: Db, input_id: Id) -> Response:
             input_details.summarise(connection, found),
             input_details.count_private_stories(connection, input_id),
             input_details.jobs_of_input(connection, input_id, _JOBS_SHOWN),
+            without_credentials(found.location),
             can_read=found.kind in READABLE,
+            has_files=found.kind in _WITH_FILES,
             options_query=options_query(found.options),
         )
     return render(request, "admin/input.html", page)
@@ -91,7 +97,7 @@ def change_privacy(
 @router.post("/{input_id}/read")
 def read_again(request: Request, viewer: Admin, db: Db, input_id: Id) -> Response:
     with db.write() as connection:
-        found = _readable(get_input(connection, input_id))
+        found = _of_kind(get_input(connection, input_id), READABLE)
         path = f"/admin/jobs/{queue_job(connection, 'read', found.name, input_id)}"
         log_action(connection, viewer.account.id, "Read input again", found.name, path)
     return redirect(request, path)
@@ -107,7 +113,7 @@ def correction_preview(
     answers: Annotated[Answers, Query()],
 ) -> Response:
     with db.read() as connection:
-        found = _readable(get_input(connection, input_id))
+        found = _of_kind(get_input(connection, input_id), _WITH_FILES)
     path = settings.uploads / found.location if found.kind == "upload" else Path(found.location)
     action = f"/admin/inputs/{input_id}/settings"
     page = preview_page(settings, path, found.name, action, answers, is_new=False)
@@ -122,7 +128,7 @@ def read_corrected(
         return redirect(request, answers.address(f"/admin/inputs/{input_id}/settings"))
     options = answers.options()
     with db.write() as connection:
-        found = _readable(get_input(connection, input_id))
+        found = _of_kind(get_input(connection, input_id), _WITH_FILES)
         update_input(connection, input_id, options=options)
         job_id = queue_job(connection, "read", found.name, input_id, {"corrected": True})
         path = f"/admin/jobs/{job_id}"
@@ -130,7 +136,7 @@ def read_corrected(
     return redirect(request, path)
 
 
-def _readable(found: Input) -> Input:
-    if found.kind not in READABLE:
+def _of_kind(found: Input, kinds: tuple[InputKind, ...]) -> Input:
+    if found.kind not in kinds:
         raise InputError(f"“{found.name}” has no files to read again.")
     return found

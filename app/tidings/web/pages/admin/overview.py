@@ -6,6 +6,7 @@ from functools import partial
 from fastapi import APIRouter, Request, Response
 
 from tidings.model.jobs import UNFINISHED, InputKind, Job
+from tidings.store.feeds_health import Staleness, staleness
 from tidings.store.health import WorkerHealth, worker_health
 from tidings.store.input_details import InputSummary, input_summaries
 from tidings.store.inputs import list_inputs
@@ -32,6 +33,7 @@ class AdminPage:
     unfinished: int
     inputs: Paged[InputSummary]
     unconfirmed: list[uploads.Upload]
+    stale: Staleness | None
     readable: tuple[InputKind, ...] = READABLE
     upload_bytes: int = UPLOAD_BYTES
     upload_files: int = UPLOAD_FILES
@@ -39,7 +41,7 @@ class AdminPage:
 
 @router.get("/admin")
 def admin_page(
-    request: Request, _: Admin, db: Db, settings: Config, page: PageNumber = 1
+    request: Request, viewer: Admin, db: Db, settings: Config, page: PageNumber = 1
 ) -> Response:
     with db.read() as connection:
         unfinished = jobs_in(connection, UNFINISHED)
@@ -51,5 +53,6 @@ def admin_page(
             len(unfinished),
             paged(partial(input_summaries, connection, _LISTED), page, _INPUTS_PER_PAGE),
             uploads.other_than(settings, added),
+            staleness(connection, viewer.audience),
         )
     return render(request, "admin/overview.html", context, block="live")
