@@ -42,11 +42,8 @@ def poll_feeds(context: Context) -> bool:
     with try_lock(context.database, "polling") as owned:
         if owned:
             poller = Poller(context)
-            try:
-                while not context.stopping.is_set():
-                    poller.step()
-            finally:
-                poller.drain()  # or the next owner would ask for the same again
+            while not context.stopping.is_set():
+                poller.step()
     return False
 
 
@@ -74,10 +71,6 @@ class Poller:
             while True:
                 self._running.remove(self._ended.get_nowait())
         return was_busy
-
-    def drain(self) -> None:
-        while self._running:
-            self._running.remove(self._ended.get())
 
     def _start_poll(self, connection: Connection, now: datetime) -> bool:
         if not self._has_room("feed"):

@@ -16,6 +16,7 @@ from tidings.inputs.live.discovery import feed_in
 from tidings.inputs.live.fetching import FEED, Answer, ServerError, fetch
 from tidings.inputs.live.guard import Guard
 from tidings.inputs.live.planning import Plan, plan
+from tidings.model.errors import NotFoundError, StoreError
 from tidings.model.live import LiveInput
 from tidings.store import feeds
 from tidings.store.codec import hash64
@@ -34,20 +35,25 @@ _ACCEPT = b"application/atom+xml, application/rss+xml, application/feed+json, */
 
 
 def poll_feed(context: Context, guard: Guard, live: LiveInput) -> None:
-    input_id = live.input.id
-    with context.database.read() as connection:
-        seen = feeds.recall(connection, input_id, "seen")
-    feed, todo = None, Plan()
     try:
-        answer = fetch(guard, live.input.location, FEED, headers=_request_headers(live))
-        digest = hash64(sha256(answer.content).hexdigest())
-        if not answer.unchanged and digest != live.digest:
-            with PARSING:
-                feed = feed_in(answer, live.input.options)
-                todo = plan(feed, seen, live.follows_links)
+        _poll(context, guard, live)
+    except (StoreError, NotFoundError):
+        raise
     except Exception as error:  # whatever a feed holds, it must be rescheduled
         _fail(context, live, error)
-        return
+
+
+def _poll(context: Context, guard: Guard, live: LiveInput) -> None:
+    input_id = live.input.id
+    answer = fetch(guard, live.input.location, FEED, headers=_request_headers(live))
+    digest = hash64(sha256(answer.content).hexdigest())
+    feed, todo = None, Plan()
+    if not answer.unchanged and digest != live.digest:
+        with context.database.read() as connection:
+            seen = feeds.recall(connection, input_id, "seen")
+        with PARSING:
+            feed = feed_in(answer, live.input.options)
+            todo = plan(feed, seen, live.follows_links)
 
     now = datetime.now(UTC)
     with context.database.write() as connection:

@@ -19,7 +19,7 @@ from tidings.inputs.live.episodes import fetch_episode
 from tidings.inputs.live.fetching import ServerError
 from tidings.inputs.live.guard import Guard
 from tidings.inputs.live.robots import Robots
-from tidings.model.errors import TidingsError
+from tidings.model.errors import StoreError, TidingsError
 from tidings.model.live import Fetch, Link
 from tidings.model.recording import Untranscribed
 from tidings.model.story import Reject, Story
@@ -40,13 +40,14 @@ def follow_link(context: Context, guard: Guard, robots: Robots, due: Fetch) -> N
         wanted = get_live_input(connection, due.input_id).follows_links
     try:
         items = fetch_link(context, guard, robots, due.link) if wanted else []
-    except Exception as error:  # whatever a page holds, the queue must move on
-        with context.database.write() as connection:
-            _fail(connection, due, error)
-    else:
         with context.database.write() as connection:
             if feeds_queue.take_fetch(connection, due.id):
                 _store(connection, due, items)
+    except StoreError:
+        raise
+    except Exception as error:  # whatever a page holds, the queue must move on
+        with context.database.write() as connection:
+            _fail(connection, due, error)
     if wanted:
         context.stopping.wait(pause_after(robots, due.link.url, time.monotonic() - started))
 
