@@ -15,7 +15,7 @@ from tidings.text.names import tagger
 from training.name_examples import Examples, dutch, english, examples
 
 WIDTH, HIDDEN = 32, 160
-EPOCHS, BATCH, RATE = 5, 1024, 0.004
+EPOCHS, BATCH, RATE = 6, 1024, 0.004
 FEWEST_USES = 3  # a rarer token or ending gets no vector of its own
 FORGETTING = 8  # a token seen n times is read as unknown in 8 of n + 8 batches
 HELD_OUT = 1000  # stories of each language
@@ -93,14 +93,14 @@ class Network:
         step = mean / (np.sqrt(square) + 1e-3) + 0.02 * self.weights[name][rows]
         self.weights[name][rows] -= rate * step
 
-    def save(self) -> None:
+    def save(self, path: Path) -> None:
         """As whole numbers, small enough that float32 sums them exactly."""
         w = self.weights
         hidden = w["hidden"].copy()
         hidden[len(tagger.WINDOW) * WIDTH :] *= UNIT  # a clue comes as 1, not as UNIT
         per_hidden, per_output, per_activation = 100, 100, 16
         np.savez_compressed(
-            tagger.MODEL,
+            path,
             features=np.frombuffer("\n".join(self.features).encode(), np.uint8),
             by_feature=np.rint(w["by_feature"] * UNIT).clip(-127, 127).astype(np.int8),
             projection=w["projection"] * UNIT,
@@ -125,6 +125,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("taught", type=Path, help="the output of teach_names.py")
+    parser.add_argument("--out", type=Path, default=tagger.MODEL)
     args = parser.parse_args()
     en, nl = english(args.taught)[HELD_OUT:], dutch(args.data)[HELD_OUT:]
     taught = examples([("en", en), ("nl", nl * 2), (ANY_LANGUAGE, en[:4000] + nl)])
@@ -140,7 +141,7 @@ def main() -> None:
                 network.step(taught.windows[rows], taught.clues[rows], taught.tags[rows], rate)
             )
         print(f"epoch {epoch + 1}: {np.mean(right):.4f} of {len(taught.tags)} tags", flush=True)
-    network.save()
+    network.save(args.out)
 
 
 if __name__ == "__main__":

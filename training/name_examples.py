@@ -15,8 +15,16 @@ from tidings.text.names import tagger
 from tidings.text.names.judging import TYPES_OF_LABELS
 from tidings.text.tokens import Tokens
 from tidings.text.vocabulary import Trait
+from tidings.text.wordlists import lexicon
 
 EDGES = re.compile(r"(?:[Tt]he |\W)*(.*?)(?:['’]s|[^\w.])*", re.DOTALL)
+# Events, prizes and laws, which the teacher often takes for organisations.
+NO_NAME = re.compile(
+    r"\b(?:Act|Awards?|Bowl|Championships?|Cup|Day|Festival|Games|Olympics|Open|Prix|Prize|Series"
+    r"|Tour|Treaty|Trophy|War)$"
+)
+
+Span = tuple[int, int, NameType | None]
 
 
 class Labelled(NamedTuple):
@@ -34,7 +42,7 @@ class Examples(NamedTuple):
 def english(taught: Path) -> list[Labelled]:
     with taught.open(encoding="utf-8") as lines:
         rows = map(json.loads, lines)
-        return _with_steady_types([_labelled(row["text"], row["names"]) for row in rows])
+        return _by_vote([(row["text"], _trimmed(row["text"], row["names"])) for row in rows])
 
 
 def dutch(data: Path) -> list[Labelled]:
@@ -51,35 +59,55 @@ def dutch(data: Path) -> list[Labelled]:
                 )
                 for e in row["entities"]
             ]
-            stories.append(_labelled(text, spans))
+            stories.append(Labelled(text, [span for span in _trimmed(text, spans) if span[2]]))
     return stories
 
 
-def _labelled(text: str, spans: Sequence[Sequence]) -> Labelled:
-    names = []
-    for start, end, label in spans:
-        if label in TYPES_OF_LABELS and (inner := EDGES.fullmatch(text, start, end)) and inner[1]:
-            names.append((*inner.span(1), TYPES_OF_LABELS[label]))
-    return Labelled(text, names)
+def _trimmed(text: str, labelled: Sequence[Sequence]) -> list[Span]:
+    """Without a leading article or a closing possessive."""
+    inner = ((EDGES.fullmatch(text, start, end), label) for start, end, label in labelled)
+    return [(*m.span(1), TYPES_OF_LABELS.get(label)) for m, label in inner if m and m[1]]
 
 
-def _with_steady_types(stories: list[Labelled]) -> list[Labelled]:
-    """Mend the teacher's types, which often make an organisation of a bare surname.
+def _by_vote(stories: list[tuple[str, list[Span]]]) -> list[Labelled]:
+    """Mend the teacher's slips: each spelling gets the label that it has most often in the corpus.
 
-    A surname is a person where the story has the full name; otherwise the corpus votes.
+    The teacher often makes an organisation of a bare surname, so that is a person wherever the
+    story also has the full name.
     """
-    votes: defaultdict[str, Counter[NameType]] = defaultdict(Counter)
+    votes: defaultdict[str, Counter[NameType | None]] = defaultdict(Counter)
     surnames = []
-    for text, names in stories:
-        people = [text[start:end].split() for start, end, kind in names if kind == "person"]
+    for text, spans in stories:
+        people = [text[start:end].split() for start, end, kind in spans if kind == "person"]
         surnames.append({words[-1] for words in people if len(words) > 1})
-        for start, end, kind in names:
+        for start, end, kind in spans:
             votes[text[start:end]]["person" if text[start:end] in surnames[-1] else kind] += 1
-    for (text, names), known in zip(stories, surnames, strict=True):
-        for at, (start, end, _) in enumerate(names):
-            usual = votes[text[start:end]].most_common(1)[0][0]
-            names[at] = start, end, "person" if text[start:end] in known else usual
-    return stories
+    labelled = []
+    for (text, spans), known in zip(stories, surnames, strict=True):
+        names = []
+        for start, end, _ in spans:
+            spelling = text[start:end]
+            kind = "person" if spelling in known else votes[spelling].most_common(1)[0][0]
+            if kind and not NO_NAME.search(spelling):
+                names.append((start, end, kind))
+        labelled.append(Labelled(text, names + _missed(text, spans, names, known)))
+    return labelled
+
+
+def _missed(text: str, spans: list[Span], names: list, surnames: set[str]) -> list:
+    """Unlabelled mentions of a one-word name that the teacher did find elsewhere in the story."""
+    found = {text[start:end]: kind for start, end, kind in names} | dict.fromkeys(
+        surnames, "person"
+    )
+    covered = {at for start, end, _ in spans for at in range(start - 1, end + 1)}
+    usual = lexicon("en").usual
+    return [
+        (*word.span(), found[word[0]])
+        for word in re.finditer(r"\b[A-Z]\w+", text)
+        if word[0] in found
+        and word.start() not in covered
+        and usual.get(word[0].lower(), word[0]) == word[0]
+    ]
 
 
 def examples(corpora: Sequence[tuple[str, Sequence[Labelled]]]) -> Examples:
@@ -95,7 +123,24 @@ def examples(corpora: Sequence[tuple[str, Sequence[Labelled]]]) -> Examples:
             windows = own[places[:, None] + tagger.WINDOW].astype(np.int32)
             tags = _tags(tokens, surfaces, group)[places]
             parts.append((windows, tagger.clues(tokens, places), tags))
-    return Examples(list(numbers), *map(np.concatenate, zip(*parts, strict=True)))
+    taught = Examples(list(numbers), *map(np.concatenate, zip(*parts, strict=True)))
+    _tag_habitual_names(taught)
+    return taught
+
+
+def _tag_habitual_names(taught: Examples) -> None:
+    """A word that is never written in lower case, and mostly a name by itself, always is one."""
+    usual = lexicon("en").usual
+    proper = np.array([usual.get(t.lower()) == t and t[0].isupper() for t, _ in taught.tokens])
+    token = taught.windows[:, tagger.MARGIN]
+    continued = np.roll(taught.tags, -1)
+    alone = (continued == 0) | (continued % 2 == 1)
+    votes = np.zeros((len(proper), tagger.TAGS))
+    np.add.at(votes, (token[alone], taught.tags[alone]), 1)
+    as_name = votes[:, 1::2]
+    habitual = proper & (as_name.sum(axis=1) > np.maximum(votes[:, 0], 2))
+    missed = alone & (taught.tags == 0) & habitual[token]
+    taught.tags[missed] = 1 + 2 * as_name.argmax(axis=1)[token[missed]]
 
 
 def _tags(tokens: Tokens, surfaces: list[str], stories: Sequence[Labelled]) -> np.ndarray:

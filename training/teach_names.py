@@ -28,13 +28,13 @@ OPENING = 1800  # characters of a story; later ones mostly repeat its names
 TAGGED_SHARE = 4  # parts of speech need less text than names do, so one story in four gets them
 
 
-def openings(data: Path, seed: int) -> Iterator[tuple[str, str]]:
+def openings(data: Path) -> Iterator[tuple[str, str]]:
     for name, wanted in CORPORA.items():
         opener = lzma.open if name.endswith(".xz") else gzip.open
         with opener(data / name, "rt", encoding="utf-8") as lines:
             rows = [json.loads(line) for line in lines]
         stories = [story for row in rows for story in row.get("documents", [row])]
-        for story in random.Random(seed).sample(stories, min(wanted, len(stories))):
+        for story in random.Random(0).sample(stories, min(wanted, len(stories))):
             text = story["text"] or ""
             if len(text) > OPENING:
                 text = text[: text.rfind(". ", 0, OPENING) + 1]
@@ -52,9 +52,8 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("model")
     parser.add_argument("out", type=Path)
-    parser.add_argument("--seed", type=int, default=0, help="another seed takes other stories")
     args = parser.parse_args()
-    stories = list(openings(args.data, args.seed))
+    stories = list(openings(args.data))
     random.Random(0).shuffle(stories)
     nlp = spacy.load(args.model, exclude=["parser", "lemmatizer", "senter"])
     tagged = len(stories) // TAGGED_SHARE

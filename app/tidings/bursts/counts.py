@@ -20,7 +20,7 @@ BASELINE_REACH = 366  # calendar days; news from before that says little about t
 # A baseline of too few days, or of fewer stories than this many times the day's, is filled up with
 # the days that follow. So the first weeks of a collection have bursts too.
 THIN_BASELINE, FOLLOWING_DAYS = 5, 21
-# Days within a week weigh little: they may hold the story itself, which would then hide its own rise.
+# Days within a week weigh little: they may hold the story itself, which would hide its own rise.
 NEAR_DAYS, NEAR_WEIGHT = 7, 0.1
 POOLED_STORIES = 5  # a source's own rates are mixed with this many stories at everyone's rates
 NEWCOMER_HISTORY = 2  # a source is counted once it has this many times its day's stories behind it

@@ -20,6 +20,9 @@ CANDIDATES = 20  # features spelled out, of which near-repeats are then dropped
 SPELLING_VOTES = 3  # stories that are asked how a feature is written
 CHART_BEFORE, CHART_AFTER = 7, 4  # days
 FEWEST_PHRASES = 3  # in a burst without a name; fewer are a turn of phrase or a table's heading
+# A burst of phrases alone is often a recurring kind of notice, and keeps a quarter of its score.
+# It keeps all of it once names make up half of its strength.
+NAMELESS, NAMED = 0.25, 1.5
 SUPPORT = 0.75  # each further feature counts for this much of the one before it in the score
 
 
@@ -80,12 +83,14 @@ def _burst(
         belongs |= has[:1].any(axis=0)
     bits = (1 << np.arange(len(shown))) @ has[:, belongs]
 
-    support = group.strengths[:CANDIDATES]
+    support = group.strengths * SUPPORT ** np.arange(len(group.runs))
+    named = support @ (counts.features[runs.column[group.runs]] & 1)
+    score = min(support.sum(), NAMELESS * support.sum() + NAMED * named)
     return FoundBurst(
         id=first << 32 | int(counts.features[runs.column[leader]]),
         first_day=first,
         last_day=last,
-        score=round(float(support @ SUPPORT ** np.arange(len(support))), 1),
+        score=round(float(score), 1),
         chart=_chart(counts, first, last, {int(runs.column[run]): texts[run] for run in shown}),
         stories=dict(zip(counts.stories[start:end][belongs].tolist(), bits.tolist(), strict=True)),
     )

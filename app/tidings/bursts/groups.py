@@ -18,9 +18,9 @@ PHRASE_WEIGHT = 0.5  # names find a burst; a phrase leads one only if it is much
 # Among thousands of stories nearly any two features are dependent, so the link must be close too:
 # the share of the weaker run's stories that have the leading feature.
 SHARED = 0.4
-# A group is the same news in other words, and joins a stronger one, if this share of its leader's
-# stories have several of that group's features.
-RETOLD, TELLING = 0.6, 2
+# A group is the same news in other words, and joins a stronger one, if this share of its stories
+# are that group's too. A group's stories are those that have several of its features.
+RETOLD, TELLING = 0.5, 2
 
 
 class Group(NamedTuple):
@@ -53,17 +53,17 @@ def group_runs(counts: Counts, runs: Runs, stories: csr_array) -> list[Group]:
         links = slice(related.indptr[leader], related.indptr[leader + 1])
         free = group_of_run[related.indices[links]] < 0
         members, shares = related.indices[links][free], related.data[links][free]
-        own = stories_of(stories, leader)
-        hosts, hosted = np.unique(group_of_story[own], return_counts=True)
+        told, features_had = np.unique(
+            np.concatenate([stories_of(stories, run) for run in members]), return_counts=True
+        )
+        told = told[features_had >= min(TELLING, len(members))]
+        hosts, hosted = np.unique(group_of_story[told], return_counts=True)
         hosted[hosts < 0] = 0
-        share = hosted.max() / len(own)
+        share = hosted.max() / len(told)
         group, share = (hosts[hosted.argmax()], share) if share >= RETOLD else (leader, 1)
         group_of_run[members] = group
         strengths[members] = weighted[members] * shares * share
-        told = np.concatenate([stories_of(stories, run) for run in members])
-        told, features_had = np.unique(told, return_counts=True)
-        told = told[(features_had >= TELLING) & (group_of_story[told] < 0)]
-        group_of_story[told] = group
+        group_of_story[told[group_of_story[told] < 0]] = group
 
     is_leader = group_of_run == np.arange(len(order))
     ranked = np.lexsort((features, -strengths.round(6), ~is_leader, group_of_run))
@@ -78,7 +78,7 @@ def stories_of(stories: csr_array, run: int) -> Indexes:
 
 
 def _related(counts: Counts, runs: Runs, stories: csr_array) -> csr_array:
-    """For each run, itself and those that may join it, with the share of their stories that it has."""
+    """For each run, those that may join it (itself too), and the share of their stories it has."""
     together = (stories @ stories.T).tocoo()
     sizes = np.diff(stories.indptr)
     close = together.data >= SHARED * sizes[together.col]

@@ -14,6 +14,7 @@ QUIET_DAYS = 1  # that a run survives, besides days with little or no news
 LONGEST_GAP = 5  # calendar days from one significant day to the next: a long weekend
 LONGEST_RUN = 14  # calendar days; what lasts longer has become the baseline
 WEEK, FEWEST_DAYS_OF_WEEK = 7, 4  # a slow story is above expectation on most days of a week
+AS_A_WHOLE = 0.6  # what a run's total counts for, since only its best days are in it
 UNSEEN = 0.5  # stories added to a baseline's count, so that no feature is infinitely surprising
 
 Indexes = NDArray[np.intp]
@@ -64,9 +65,13 @@ def _join(
 
     observed = counts.observed[rows, columns].astype(np.float64)
     unseen = UNSEEN * counts.size[rows] / counts.baseline_size[rows]
-    daily = surprise(observed, counts.expected(rows, columns) + unseen)
-    strength = np.bincount(run, np.maximum(daily - SIGNIFICANT / 2, daily / 4))
+    expected = counts.expected(rows, columns) + unseen
     stories = np.bincount(run, observed)
+    # Day by day, each day pays for having been picked; a slow story shows best in its total.
+    strength = np.maximum(
+        np.bincount(run, np.maximum(surprise(observed, expected) - SIGNIFICANT / 2, 0)),
+        surprise(stories, np.bincount(run, expected)) * AS_A_WHOLE,
+    )
     may_lead = (np.bincount(run) > 1) | (np.bincount(run, suffices_alone[kept]) > 0)
     may_lead &= stories >= FEWEST_STORIES
     closes = np.roll(opens, -1)

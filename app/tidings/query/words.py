@@ -132,7 +132,7 @@ def is_unspaced(word: str) -> bool:
 
 
 def name_key(text: str) -> str:
-    """A name's identity: `U.S.` and `United States`, or `Texaco` and `TEXACO Inc`, have the same."""
+    """A name's identity: the same for `U.S.` and `United States`, or `Texaco` and `TEXACO Inc`."""
     words = [word for part in text.split() for word in split_words(part)]
     while len(words) > 1 and words[-1] in _LEGAL_FORMS:
         words.pop()

@@ -16,7 +16,6 @@ from tidings.store.tables.bursts import burst_stories, bursts
 from tidings.store.tables.derived import dossier_cards, placements
 
 MOST_DOSSIERS = 10
-RECENT_DAYS = 1  # a burst that lasted until yesterday may go on: today's news is not all in yet
 DOSSIER_SHARE = 0.25  # of a dossier's reports that must have a feature for it to be the dossier's
 DOSSIER_FEATURES = 6
 _EXPORT_PAGE = 500
@@ -45,14 +44,6 @@ def count_bursts(
 ) -> int:
     counted = select(func.count()).where(visible(bursts, audience), _touching(first, last))
     return connection.scalar(counted) or 0
-
-
-def bursting_now(
-    connection: Connection, audience: Audience, today: date, *, limit: int = 8
-) -> list[Burst]:
-    """`today` is the stream's: the last day with news of the period on show."""
-    recent = date.fromordinal(max(1, today.toordinal() - RECENT_DAYS))
-    return ranked_bursts(connection, audience, recent, today, limit=limit)
 
 
 def get_burst(connection: Connection, audience: Audience, burst_id: int) -> Burst:
@@ -167,7 +158,7 @@ def _load(
 def _dossiers(
     connection: Connection, audience: Audience, burst_ids: Collection[int]
 ) -> defaultdict[int, list[BurstDossier]]:
-    """Closest is the dossier whose stories have the most of the burst's features between them."""
+    """Closest is the dossier that has the most of the burst's features, and little else."""
     grouped = burst_stories.c.burst_id, placements.c.dossier_id, burst_stories.c.features
     links = _links(audience, *grouped, func.count()).group_by(*grouped)
     closeness: defaultdict[int, Counter[int]] = defaultdict(Counter)
@@ -177,14 +168,18 @@ def _dossiers(
     ):
         closeness[burst][dossier] += count * (bits.bit_count() + (bits & 1))  # the leader twice
         stories[burst, dossier] += count
-    closest = {
-        burst: [d for d, _ in each.most_common(MOST_DOSSIERS)] for burst, each in closeness.items()
-    }
-    cards = _cards(connection, audience, {dossier for each in closest.values() for dossier in each})
-    headlines = {card.id: card.headline for card in cards}
+    likely = {burst: each.most_common(2 * MOST_DOSSIERS) for burst, each in closeness.items()}
+    ids = {dossier for each in likely.values() for dossier, _ in each}
+    cards = {card.id: card for card in _cards(connection, audience, ids)}
     found = defaultdict(list)
-    for burst, ids in closest.items():
+    for burst, each in likely.items():
+        ranked = sorted(
+            (-features * min(1, stories[burst, dossier] / cards[dossier].reports) ** 0.5, dossier)
+            for dossier, features in each
+            if dossier in cards
+        )
         found[burst] = [
-            BurstDossier(d, headlines[d], stories[burst, d]) for d in ids if d in headlines
+            BurstDossier(dossier, cards[dossier].headline, stories[burst, dossier])
+            for _, dossier in ranked[:MOST_DOSSIERS]
         ]
     return found

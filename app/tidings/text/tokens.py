@@ -13,7 +13,7 @@ from tidings.text.sentences import paragraph_break
 from tidings.text.vocabulary import BREAK, Trait, vocabulary_of
 
 MARGIN = 3  # breaks around each title and text, so that no token's context reaches another story
-FEWEST_FIGURES, TABLE_SHARE = 4, 0.2  # of its words; prose about money has one figure in ten
+FEWEST_FIGURES, TABLE_SHARE = 3, 0.2  # of its words; prose about money has one figure in ten
 
 
 class Tokens:
@@ -67,14 +67,12 @@ class Tokens:
 
     @cached_property
     def is_table(self) -> NDArray[np.bool_]:
-        """For each story, whether its text is largely figures."""
-        words, numbers = (
-            np.bincount(
-                self.story[self.having(trait) & ~self.in_title], minlength=len(self.stories)
-            )
-            for trait in (Trait.WORD, Trait.NUMBER)
+        """For each story, whether it is largely figures."""
+        words, figures = (
+            np.bincount(self.story[self.having(trait)], minlength=len(self.stories))
+            for trait in (Trait.WORD, Trait.NUMBER | Trait.CODE)
         )
-        return (numbers >= FEWEST_FIGURES) & (numbers >= TABLE_SHARE * words)
+        return (figures >= FEWEST_FIGURES) & (figures >= TABLE_SHARE * words)
 
     def spell(self, starts: NDArray[np.intp], ends: NDArray[np.intp]) -> list[str]:
         """The text of each span of tokens."""

@@ -20,9 +20,14 @@ BREAK = "¶"  # the token between paragraphs; its number is 0
 MOST_PIECES = 500_000  # of all languages together, about 150 MB; then the vocabularies start anew
 LONGEST_KEPT_PIECE = 40
 
+_HONORIFICS = ("Mr", "Mrs", "Ms", "Dr", "Mme", "Herr", "Frau")
 _POSSESSIVES = ("'s", "’s", "'S", "’S")
 _MARKS = re.compile(r"['’][sS]|(.)\1*")
-_SIMPLE_PIECE = re.compile(r"""(["“(]?)([A-Za-z]+|[0-9]+)(['’]s)?([,.:;?)]?)(["”]?)""")
+# Nearly all pieces are like this, and need no search for words.
+_SIMPLE_PIECE = re.compile(
+    r"""(["“(‘'$]?)(?:([A-Za-z]+|[0-9]+)(-))?([A-Za-z]+|[0-9]+(?:[.,][0-9]+)*)"""
+    r"""(['’]s)?([,.:;?!)%]?)(["”’']?)"""
+)
 _ELISION = re.compile(r"(?i)[cdjlmnst]|\w*qu")  # French l'Ukraine, jusqu'à
 
 _Value = TypeVar("_Value", bound=np.generic)
@@ -41,8 +46,10 @@ class Trait(IntFlag):
     OPENS_QUOTE = 512
     HYPHEN = 1024
     DIVIDES = 2048  # a stop, bracket or dash
-    OPENS_CODE = 4096
-    CREDIT_CUE = 8192  # may be part of a byline or credit
+    OPENS_TICKER = 4096
+    CODE = 8192  # letters and then a digit: `Sep87`, `G20`
+    CREDIT_CUE = 16384  # may be part of a byline or credit
+    HONORIFIC = 32768
 
 
 class Column(Generic[_Value]):
@@ -79,11 +86,12 @@ class Vocabulary(dict[str, bytes]):
         self.vectors: Column[np.int8] | None = None  # kept by the name tagger
 
     def __missing__(self, piece: str) -> bytes:
-        codes = array("i")
-        for token in _split(piece, self.language):
-            number = self._numbers.setdefault(token, len(self.written))
-            if number == len(self.written):
-                self.written.append(token)
+        codes, written = array("i"), self.written
+        is_word = piece.isascii() and piece.isalpha()
+        for token in (piece,) if is_word else _split(piece, self.language):
+            number = self._numbers.setdefault(token, len(written))
+            if number == len(written):
+                written.append(token)
             codes.append(2 * number + bool(codes))
         packed = codes.tobytes()
         if len(piece) <= LONGEST_KEPT_PIECE:
@@ -109,11 +117,15 @@ class Vocabulary(dict[str, bytes]):
             traits |= _CALENDAR
         if token in credit_cues():
             traits |= _CREDIT_CUE
+        if token.rstrip(".") in _HONORIFICS:
+            traits |= int(Trait.HONORIFIC)
         # "US" and "WHO" are no stop words, and "No" and "IT" seldom matter either way.
         if lower in stop_words(self.language) and not (len(token) > 1 and token.isupper()):
             return indexed, 0, traits | _STOP_WORD
         if token[0].isdigit():
             traits |= _NUMBER
+        elif token[-1].isdigit():
+            traits |= _CODE
         elif is_unspaced(token):
             traits |= _UNSPACED
         elif len(lower) > 2:
@@ -124,13 +136,13 @@ class Vocabulary(dict[str, bytes]):
 # Plain integers, because arithmetic on flags is slow.
 _WORD, _CALENDAR, _STOP_WORD = int(Trait.WORD), int(Trait.CALENDAR), int(Trait.STOP_WORD)
 _NUMBER, _UNSPACED, _CREDIT_CUE = int(Trait.NUMBER), int(Trait.UNSPACED), int(Trait.CREDIT_CUE)
-_CAPITALISED_WORD = int(Trait.WORD | Trait.CAPITALISED)
+_CAPITALISED_WORD, _CODE = int(Trait.WORD | Trait.CAPITALISED), int(Trait.CODE)
 _TRAITS_OF_CLASSES = {NOUN: int(Trait.NOUN), ADJECTIVE: int(Trait.ADJECTIVE)}
 _TRAITS_OF_MARKS = {
     **dict.fromkeys(f".!?…。{BREAK}", int(Trait.ENDS_SENTENCE | Trait.DIVIDES)),
     **dict.fromkeys("()[]|—–_", int(Trait.DIVIDES)),
     ":": int(Trait.ENDS_SENTENCE),
-    "<": int(Trait.OPENS_CODE),
+    "<": int(Trait.OPENS_TICKER),
     "©": int(Trait.CREDIT_CUE),
     **dict.fromkeys("\"'`“„‘«¿¡", int(Trait.OPENS_QUOTE)),
     **dict.fromkeys("-‐‑", int(Trait.HYPHEN)),
@@ -150,8 +162,8 @@ def vocabulary_of(language: str) -> Vocabulary:
 def _split(piece: str, language: str) -> list[str]:
     """Words and marks. `O'Grady`, `AT&T`, `1,000`, `U.S.` and `Mr.` stay whole; hyphens part."""
     simple = _SIMPLE_PIECE.fullmatch(piece)
-    if simple and not (simple[4] == "." and _keeps_its_dot(simple[2])):
-        return [token for token in simple.groups() if token]
+    if simple and not (simple[6] == "." and _keeps_its_dot(simple[4])):
+        return list(filter(None, simple.groups()))
     tokens: list[str] = []
     done = 0
     for _, start, end in find_words(piece):

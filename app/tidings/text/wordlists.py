@@ -41,6 +41,16 @@ def credit_cues() -> frozenset[str]:
 
 
 @cache
+def known_names() -> dict[str, tuple[str, str]]:
+    """A type, or "none", and a full name, for a few spellings that are frequent in any news.
+
+    They are those that spaCy gets wrong, and surnames that by themselves mean one person.
+    """
+    rows = (line.split("\t") for line in (DATA / "known-names.tsv").read_text("utf-8").splitlines())
+    return {spelling: (kind, full[0] if full else spelling) for spelling, kind, *full in rows}
+
+
+@cache
 def lexicon(language: str) -> Lexicon:
     """Empty for a language that has none."""
     path = DATA / f"lexicon-{language}.tsv.gz"

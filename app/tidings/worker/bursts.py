@@ -36,7 +36,7 @@ def refresh_bursts(database: Database, generation: Generation, days: Sequence[in
 
 
 def _count(day: int, stories: Sequence[DayStory]) -> tuple[DayFeatures, DayFeatures]:
-    """For members and for visitors, to whom the first public copy of a private story is a report."""
+    """For members, and for visitors, to whom one public copy of a private story is a report."""
     of_members, of_visitors = [], {}
     for story in stories:
         makers = f"{story.source_name},{story.author or ''}"

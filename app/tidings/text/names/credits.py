@@ -16,6 +16,7 @@ _AGENCY = (
     r"|(?:The )?Associated Press|Agence France - Presse) "
 )
 _CAPITALISED = r"[A-ZÀ-Þ]\S* "
+_NETWORK = r"(?i:Facebook|Twitter|WhatsApp|Tumblr|LinkedIn|Reddit|Pinterest|Digg|Newsvine|Email) "
 _PEOPLE = rf"(?:{_CAPITALISED}|(?:and|en|und|et|y|in|for|van|de|der|[-,/&]) )+"
 _CREDIT = re.compile(
     rf"^(?:By|BY|Door|Von|Par|Por) (?:{_CAPITALISED}){{2}}(?:{_PEOPLE})?(?:$|\d)"
@@ -28,15 +29,16 @@ _CREDIT = re.compile(
     rf"{_PEOPLE}"
     rf"|(?:{_CAPITALISED}){{0,3}}(?:/ |via )?(?i:Getty Images) "
     rf"|(?:©|Copyright|Image copyright) (?:\d+ )?{_PEOPLE}"
+    rf"|(?:{_CAPITALISED})*{_NETWORK}(?:\+ )?{_NETWORK}(?:{_CAPITALISED}|\+ )*"  # a row of buttons
     r"|^Follow .* on (?:Twitter|Facebook|X) .*"
-    rf"|(?:[Cc]orrespondent|[Rr]eporter|verslaggever) (?:{_CAPITALISED}){{2}}(?=reports|has|in |,|$)"
+    rf"|(?:[Cc]orrespondent|[Rr]eporter|verslaggever) (?:{_CAPITALISED}){{2}}(?=reports|has |in )"
     rf"|^(?:{_CAPITALISED}){{2}}, [A-Z]{{3}} News (?=,|$)"
 )
 
 
 def in_credits(tokens: Tokens) -> NDArray[np.bool_]:
-    """Which tokens are in a byline or credit, or are an agency's share code such as `<TX>`."""
-    credited = np.roll(tokens.having(Trait.OPENS_CODE), 1) & np.roll(tokens.glued, -1)
+    """Which tokens are in a byline or credit, or are a ticker such as `<TX>`."""
+    credited = np.roll(tokens.having(Trait.OPENS_TICKER), 1) & np.roll(tokens.glued, -1)
     cues = np.flatnonzero(tokens.having(Trait.CREDIT_CUE))
     loose_hyphen = tokens.having(Trait.HYPHEN) & ~tokens.glued
     dividers = np.flatnonzero(tokens.having(Trait.DIVIDES) | loose_hyphen)

@@ -10,14 +10,16 @@ from functools import lru_cache
 
 from tidings.model.analysis import Name
 from tidings.query.words import name_key
+from tidings.text.wordlists import known_names
 
 MOST_NAMESAKES = 20  # among more people of one surname than this, no short form is unambiguous
+OPENING = 10_000  # characters in which the order of a surname and its full name is looked at
 
 _key = lru_cache(1 << 16)(name_key)
 
 
-def merge_spellings(names: Iterable[Name]) -> list[Name]:
-    """One name for each identity, in order of first mention. The names given are used up."""
+def merge_spellings(names: Iterable[Name], text: str, language: str) -> list[Name]:
+    """One name for each identity. The names given are used up."""
     by_key: dict[str, Name] = {}
     for name in names:
         key = _key(name.text)
@@ -25,14 +27,23 @@ def merge_spellings(names: Iterable[Name]) -> list[Name]:
             _absorb(by_key[key], name)
         else:
             by_key[key] = name
+    for key, name in by_key.items():
+        surname = by_key.get(key.rpartition(" ")[2]) if " " in key else None
+        if surname and surname.type == "person" and surname.count > 1 and key.count(" ") == 1:
+            name.type = "person"  # "Ms Sturgeon" shows what "Nicola Sturgeon" is
     people = [key for key, name in by_key.items() if name.type == "person" and " " in key]
     if people and len(by_key) > 1:
-        _merge_people(by_key, people)
+        bearers = _merge_full_names(by_key, people)
+        _merge_single_words(by_key, bearers, text, language)
+    for key, name in list(by_key.items()):
+        _, full = known_names().get(name.text, ("", name.text))
+        if full != name.text:
+            _absorb(by_key.setdefault(_key(full), Name(full, "person", 0)), by_key.pop(key))
     return list(by_key.values())
 
 
-def _merge_people(by_key: dict[str, Name], people: list[str]) -> None:
-    """Longest first, so that "McVeigh" finds one man where "Tim" has joined "Timothy"."""
+def _merge_full_names(by_key: dict[str, Name], people: list[str]) -> dict[str, list[str]]:
+    """Returns the people who remain, by surname."""
     bearers: defaultdict[str, list[str]] = defaultdict(list)
     for key in sorted(people, key=len, reverse=True):
         words = key.split()
@@ -42,18 +53,26 @@ def _merge_people(by_key: dict[str, Name], people: list[str]) -> None:
             _absorb(by_key[fitting[0]], by_key.pop(key))
         elif len(namesakes) <= MOST_NAMESAKES:
             namesakes.append(key)
+    return bearers
+
+
+def _merge_single_words(
+    by_key: dict[str, Name], bearers: dict[str, list[str]], text: str, language: str
+) -> None:
     # Chinese and Korean surnames come first, and some people go by their given name.
     by_first_word: defaultdict[str, list[str]] = defaultdict(list)
-    for key in people:
-        if key in by_key:
+    for namesakes in bearers.values():
+        for key in namesakes:
             by_first_word[key.partition(" ")[0]].append(key)
     for key in [key for key in by_key if key in bearers or key in by_first_word]:
         name = by_key[key]
+        if name.type == "place" and language == "en":  # elsewhere the tagger's types are less sure
+            continue
         fitting = bearers.get(key) or (by_first_word[key] if name.type == "person" else [])
-        if len(fitting) == 1 and name.type != "place":
+        if len(fitting) > 1 and name.text not in known_names():
+            del by_key[key]  # one of them, and so no further name
+        elif len(fitting) == 1 and not _is_in_use_before(name, by_key[fitting[0]], text):
             _absorb(by_key[fitting[0]], by_key.pop(key))
-        elif len(fitting) > 1 and name.type == "org":
-            name.type = "person"
 
 
 def _is_short_for(short: list[str], full: list[str]) -> bool:
@@ -66,6 +85,12 @@ def _is_short_for(short: list[str], full: list[str]) -> bool:
     middle = iter(full[1:-1])
     fits = all(any(word.startswith(given) for word in middle) for given in short[1:-1])
     return fits and not is_other_name
+
+
+def _is_in_use_before(short: Name, full: Name, text: str) -> bool:
+    """A story that has been speaking of "Trump" before Ivanka Trump enters means someone else."""
+    entry = min(text.find(form, 0, OPENING) for form in (full.text, *full.spellings))
+    return entry > 0 and text.count(short.text, 0, entry) > 1
 
 
 def _absorb(name: Name, other: Name) -> None:

@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tidings.model.analysis import NameType
+from tidings.text.casing import LONGEST_ACRONYM
 from tidings.text.encoder import piece_matrix, static_encoder
 from tidings.text.tokens import MARGIN, Tokens
 from tidings.text.vocabulary import Column, Trait
@@ -91,7 +92,7 @@ def candidates(tokens: Tokens) -> NDArray[np.intp]:
 
 
 def clues(tokens: Tokens, places: NDArray[np.intp]) -> NDArray[np.bool_]:
-    """What the window's vectors do not show: spacing, and how the story writes the word elsewhere."""
+    """What the window does not show: spacing, and how the story writes the word elsewhere."""
     capital = tokens.having(Trait.CAPITALISED)
     word = tokens.story.astype(np.int64) << 32 | tokens.term
     asked = word[places]
@@ -132,6 +133,7 @@ def _vectors(tokens: Tokens) -> Column[np.int8]:
     if vocabulary.vectors is None:
         vocabulary.vectors = Column(np.int8, model.by_feature.shape[1])
     if new := vocabulary.written[vocabulary.vectors.size :]:
+        new = [_unshouted(token) if token.isupper() else token for token in new]
         row_of = model.features.get
         rows = [row_of(name, 0) for token in new for name in token_features(token, tokens.language)]
         spelled = model.by_feature[np.reshape(rows, (len(new), -1))].sum(axis=1)
@@ -139,6 +141,12 @@ def _vectors(tokens: Tokens) -> Column[np.int8]:
         meant = pieces @ model.by_piece / np.maximum(np.diff(pieces.indptr), 1)[:, None]
         vocabulary.vectors.extend(np.rint(spelled + meant).clip(-127, 127))
     return vocabulary.vectors
+
+
+def _unshouted(token: str) -> str:
+    """A dateline's `LISBON` is read as `Lisbon`, which the tagger has seen far more often."""
+    usual = lexicon("en").usual.get(token.lower(), token)
+    return usual if len(token) > LONGEST_ACRONYM and usual.istitle() else token
 
 
 @cache
