@@ -100,7 +100,7 @@ def test_a_story_page_seeks_follows_and_stops(db, tmp_path, live, page):
     assert page.evaluate(
         f"{MEDIA}.played.length ? {MEDIA}.played.start(0) : {MEDIA}.currentTime"
     ) == pytest.approx(5, abs=0.1)
-    page.get_by_text("Banks are expected").click(position={"x": 3, "y": 8})
+    page.get_by_text("Banks are expected").click()
     until(
         page,
         "document.querySelector('.transcript [aria-current]')?.textContent.includes('governor')",

@@ -39,7 +39,7 @@ class Transcript:
 
 def find_segment(connection: Connection, audience: Audience, story_id: int) -> Segment:
     row = connection.execute(
-        select(stories.c["id", "version", "medium", "recording", "start", "end"]).where(
+        select(*stories.c["id", "version", "medium", "recording", "start", "end"]).where(
             stories.c.id == story_id, stories.c.start.is_not(None), visible(stories, audience)
         )
     ).first()

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import TypeVar
 from uuid import uuid4
 
 import msgspec
@@ -21,20 +20,22 @@ from tidings.settings import Settings
 THUMBNAIL_SECONDS = 20  # into the segment: by then the presenter has given way to pictures
 _KEPT = re.compile(r"[0-9a-f]{32}/playable\.\w+")
 
-Item = TypeVar("Item", Story, Untranscribed)
 
-
-def keep(item: Item, media: Path) -> Item:
+def keep(item: Story | Untranscribed, media: Path) -> Story | Untranscribed:
     """The item with `recording` as the name of a playable copy in the media folder."""
-    if isinstance(item, Untranscribed):
-        return Untranscribed(keep(item.show, media))
-    if item.recording is None or _KEPT.fullmatch(item.recording):
-        return item
-    source = Path(item.recording)
+    if isinstance(item, Story):
+        return _keep(item, media)
+    return Untranscribed(_keep(item.show, media))
+
+
+def _keep(story: Story, media: Path) -> Story:
+    if story.recording is None or _KEPT.fullmatch(story.recording):
+        return story
+    source = Path(story.recording)
     status = source.stat()
     folder = media / _digest(source, status.st_size, status.st_mtime_ns)
     playable = next(folder.glob("playable.*"), None) or _make_playable(source, folder)
-    kept = replace(item, recording=f"{folder.name}/{playable.name}")
+    kept = replace(story, recording=f"{folder.name}/{playable.name}")
     _make_thumbnail(kept, media)
     return kept
 

@@ -26,7 +26,8 @@ from tidings.model.recording import Cue, Untranscribed
 from tidings.model.story import Reject, Story
 
 CUES = list(timed(MARKED))
-TT = '<tt xmlns="http://www.w3.org/ns/ttml" xmlns:p="http://www.w3.org/ns/ttml#parameter" {}><body>{}</body></tt>'
+TTML = "http://www.w3.org/ns/ttml"
+TT = f'<tt xmlns="{TTML}" xmlns:p="{TTML}#parameter" {{}}><body>{{}}</body></tt>'
 
 
 def amazon_items():

@@ -93,8 +93,8 @@ def test_roll_up_lines_are_kept_once():
 
 
 def test_a_word_said_twice_and_an_abbreviation_survive():
-    words = "Dr. Berg was very very late. He left.".split()
-    found = [Cue(at / 2, at / 2 + 0.5, word) for at, word in enumerate(words)]
+    spoken = "Dr. Berg was very very late. He left."
+    found = [Cue(at / 2, at / 2 + 0.5, word) for at, word in enumerate(spoken.split())]
     assert sentences(found) == ["Dr. Berg was very very late.", "He left."]
 
 

@@ -16,7 +16,7 @@ from tidings.inputs.broadcasts.utterances import Utterance
 WEIGHTS = Path(__file__).with_name("data") / "boundaries.json"
 # Below even, as the evidence for one start is often split over two sentences.
 LEAST_ODDS = math.log(0.2 / 0.8)
-# Log odds that a start loses per unit of cosine between its stories, beyond what unrelated ones have.
+# Log odds that a start loses per unit of its stories' cosine, above that of unrelated ones.
 LIKENESS_COST, UNRELATED = 8, 0.2
 SHORTEST_SECONDS = 12  # a presenter's briefest item
 SHORTEST_WORDS = 15

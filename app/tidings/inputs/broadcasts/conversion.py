@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
 import av
 from av.audio.stream import AudioStream
@@ -38,7 +39,7 @@ def convert(source: Path, target: Path) -> None:
             tracks[original.streams.audio[0]] = _Sound(copy)
         for packet in original.demux(list(tracks)):
             for frame in decoded(packet):
-                seconds = None if frame.pts is None else frame.time - zero
+                seconds = None if frame.time is None else frame.time - zero
                 copy.mux(tracks[packet.stream].encode(frame, seconds))  # type: ignore[arg-type]
         for track in tracks.values():
             copy.mux(track.stream.encode(None))
@@ -54,9 +55,9 @@ def thumbnail(source: Path, seconds: float) -> bytes | None:
         container.seek(int(wanted * av.time_base))
         frame = None
         for frame in (each for packet in container.demux(picture) for each in decoded(packet)):
-            if frame.pts is not None and frame.time >= wanted:
+            if frame.time is not None and frame.time >= wanted:
                 break
-        if frame is None:
+        if not isinstance(frame, av.VideoFrame):
             return None
         encoder = av.CodecContext.create("mjpeg", "w")
         encoder.width, encoder.height = _fitted(picture, THUMBNAIL_WIDTH)
@@ -83,7 +84,7 @@ class _Picture:
         self.stream.pix_fmt = "yuv420p"
         self.stream.codec_context.time_base = _CLOCK
 
-    def encode(self, frame: av.VideoFrame, seconds: float | None) -> list[av.Packet]:
+    def encode(self, frame: av.VideoFrame, seconds: float | None) -> list[Any]:
         seconds = self._next if seconds is None else seconds
         self._next = seconds + 1 / self._rate
         tick = round(seconds / _CLOCK)
@@ -101,7 +102,7 @@ class _Sound:
         self.stream: AudioStream = copy.add_stream("aac", SAMPLE_RATE, layout="stereo")
         self.stream.bit_rate = SOUND_BITS_PER_SECOND
 
-    def encode(self, frame: av.AudioFrame, seconds: float | None) -> list[av.Packet]:
+    def encode(self, frame: av.AudioFrame, seconds: float | None) -> list[Any]:
         # Silence stands in for lost sound, or all that follows would run ahead of the captions.
         lost = round((seconds or 0) * SAMPLE_RATE) - self._samples
         frames = [_silence(lost)] if SAMPLE_RATE // 10 < lost < 60 * SAMPLE_RATE else []

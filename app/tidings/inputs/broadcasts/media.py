@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import av
 import numpy as np
@@ -92,7 +93,7 @@ def probe(path: Path) -> Properties:
         )
 
 
-def decoded(packet: "av.Packet") -> list["av.AudioFrame | av.VideoFrame"]:
+def decoded(packet: "av.Packet[Any]") -> list["av.AudioFrame | av.VideoFrame"]:
     """The packet's frames, or none if it is damaged, as some are in any capture from the air."""
     try:
         return list(packet.decode())
