@@ -22,6 +22,7 @@ from tidings.store.tables.received import stories as stories_table
 from tidings.worker.context import Context
 from tidings.worker.coordinator import Coordinator
 from tidings.worker.executor import Pool
+from tidings.worker.housekeeping import keep_house
 from tidings.worker.jobs import run_next_job
 from tidings.worker.reading import read_input
 
@@ -42,7 +43,7 @@ def work(db):
     """Do what a running worker would: read inputs, rebuild, place stories, refresh labels."""
     context = context_of(db)
     coordinator = Coordinator(context, POOL)
-    while run_next_job(context, "read", read_input) or coordinator.step():
+    while run_next_job(context, "read", read_input) or keep_house(context) or coordinator.step():
         pass
     with db.read() as connection:
         assert broken_invariants(connection) == {}

@@ -5,11 +5,11 @@ from sqlalchemy import func, select
 
 from tests import news
 from tidings.model.story import Story
+from tidings.store.housekeeping.stories import delete_stories
 from tidings.store.inputs import add_input
 from tidings.store.receiving import receive
 from tidings.store.rezone import set_time_zone
 from tidings.store.tables.received import sources, stories, versions
-from tidings.store.withdrawal import delete_stories
 
 FERRY, RATES = news.FERRY[2], news.RATES[0]
 

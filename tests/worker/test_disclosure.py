@@ -9,6 +9,7 @@ from tests.support import disclose, dossiers, rebuild, seat_of
 from tidings.model.story import Story
 from tidings.store import window
 from tidings.store.audience import visible
+from tidings.store.housekeeping.stories import delete_stories
 from tidings.store.inputs import find_input
 from tidings.store.jobs import cancel_job
 from tidings.store.privacy import set_input_privacy
@@ -16,7 +17,6 @@ from tidings.store.recounting import recount
 from tidings.store.tables.corrections import renames
 from tidings.store.tables.derived import dossier_cards, names
 from tidings.store.tables.received import stories
-from tidings.store.withdrawal import delete_stories
 from tidings.worker import disclosure
 
 

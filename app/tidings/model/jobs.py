@@ -8,7 +8,7 @@ from msgspec import Struct
 from tidings.model.story import ReadOptions
 
 InputKind = Literal["upload", "path", "folder", "feed", "page", "api"]
-JobKind = Literal["read", "transcribe", "rebuild", "train"]
+JobKind = Literal["read", "transcribe", "rebuild", "remove", "train"]
 # A job that brings stories is "running" while it reads, then "placing" until all are in dossiers.
 # It is "waiting" when something must be installed first.
 JobState = Literal["queued", "running", "placing", "waiting", "done", "failed", "cancelled"]

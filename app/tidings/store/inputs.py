@@ -58,10 +58,12 @@ def list_inputs(connection: Connection) -> list[Input]:
     return msgspec.convert(rows, list[Input], from_attributes=True)
 
 
-def stories_only_from(connection: Connection, input_id: int) -> Sequence[int]:
+def stories_only_from(
+    connection: Connection, input_id: int, limit: int | None = None
+) -> Sequence[int]:
     others = input_stories.alias()
     elsewhere = exists().where(
         others.c.story_id == input_stories.c.story_id, others.c.input_id != input_id
     )
     own = select(input_stories.c.story_id).where(input_stories.c.input_id == input_id)
-    return connection.scalars(own.where(~elsewhere)).all()
+    return connection.scalars(own.where(~elsewhere).limit(limit)).all()

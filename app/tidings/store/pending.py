@@ -2,10 +2,10 @@
 
 import time
 from collections.abc import Collection
-from datetime import UTC
+from datetime import UTC, datetime
 
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Connection, Double, func, or_, select, type_coerce
+from sqlalchemy import ColumnElement, Connection, Double, Select, func, or_, select, type_coerce
 
 from tidings.store.bulk import among, replace_rows
 from tidings.store.generation import LIVE, Generation
@@ -45,6 +45,13 @@ def requeue(
         replace_rows(connection, generation[pending], ((*row, job_id, now) for row in queued))
         count += len(rows)
     return count
+
+
+def restart_pending(connection: Connection, generation: Generation, story_ids: Select[int]) -> None:
+    """The worker may be busy with these stories. It starts over when it sees a new time."""
+    queue = generation[pending]
+    waiting = queue.update().where(queue.c.story_id.in_(story_ids))
+    connection.execute(waiting.values(queued=datetime.now(UTC)))
 
 
 def next_pending(connection: Connection, generation: Generation, limit: int) -> dict[int, float]:

@@ -1,16 +1,15 @@
 """Making stories private, or public again."""
 
-from datetime import UTC, datetime
-
 from sqlalchemy import ColumnElement, Connection, select
 
 from tidings.store.bulk import among
 from tidings.store.generation import generations
 from tidings.store.inputs import update_input
 from tidings.store.mentions import set_mentions_private
+from tidings.store.pending import restart_pending
 from tidings.store.recounting import recount
 from tidings.store.seats import seats_of_stories
-from tidings.store.tables.derived import pending, placements
+from tidings.store.tables.derived import placements
 from tidings.store.tables.received import input_stories, inputs, stories
 
 
@@ -28,12 +27,10 @@ def set_privacy(connection: Connection, which: ColumnElement[bool], private: boo
     change = stories.update().where(which, stories.c.private != private).values(private=private)
     ids = connection.scalars(change.returning(stories.c.id)).all()
     for generation in generations(connection) if ids else ():
-        table, queue = generation[placements], generation[pending]
+        table = generation[placements]
         placed = among(connection, table.c.story_id, ids)
         connection.execute(table.update().where(placed).values(private=private))
-        # The worker may be busy with these, and starts over when it sees a new time.
-        waiting = among(connection, queue.c.story_id, ids)
-        connection.execute(queue.update().where(waiting).values(queued=datetime.now(UTC)))
+        restart_pending(connection, generation, select(stories.c.id).where(which))
         set_mentions_private(connection, generation, ids, private)
         dossier_ids = {seat.dossier_id for seat in seats_of_stories(connection, generation, ids)}
         recount(connection, dossier_ids, drop_labels=private, generation=generation)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from sqlalchemy import Connection, bindparam, select
 
 from tidings.model.story import Reject
-from tidings.store.bulk import among, replace_rows
+from tidings.store.bulk import among
 from tidings.store.generation import Generation, generations
 from tidings.store.jobs import add_rejects
 from tidings.store.mentions import remove_mentions
@@ -13,9 +13,8 @@ from tidings.store.recounting import recount, recount_days
 from tidings.store.search.index import remove_from_index
 from tidings.store.seats import seats_of_stories
 from tidings.store.tables.derived import analyses, evidence, pending, placements
-from tidings.store.tables.identity import arrivals
 from tidings.store.tables.jobs import jobs
-from tidings.store.tables.received import deleted_stories, stories, versions
+from tidings.store.tables.received import stories
 
 
 def forget(connection: Connection, generation: Generation, story_ids: Collection[int]) -> None:
@@ -61,14 +60,3 @@ def set_aside(connection: Connection, reasons: Mapping[int, str]) -> None:
         reject = Reject(origin, f"story {external_id or story_id}", reasons[story_id])
         add_rejects(connection, job_id, [reject])
     exclude(connection, reasons)
-
-
-def delete_stories(connection: Connection, story_ids: Collection[int], *, for_good: bool) -> None:
-    """`for_good` also keeps any input from bringing them again."""
-    withdraw(connection, story_ids)
-    which = among(connection, stories.c.id, story_ids)
-    if for_good:
-        known = select(stories.c.key, versions.c.digest).join(versions).where(which)
-        replace_rows(connection, deleted_stories, map(tuple, connection.execute(known).all()))
-    connection.execute(arrivals.delete().where(among(connection, arrivals.c.story_id, story_ids)))
-    connection.execute(stories.delete().where(which))

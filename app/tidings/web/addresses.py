@@ -4,12 +4,14 @@ from typing import Annotated
 from urllib.parse import urlencode, urlsplit
 
 from fastapi import Path, Query, Request
+from pydantic import Field
 
 from tidings.settings import Settings
 
 LARGEST_ID = 2**31 - 1  # PostgreSQL's integer
 
 Id = Annotated[int, Path(ge=1, le=LARGEST_ID)]
+FormId = Annotated[int, Field(ge=1, le=LARGEST_ID)]
 PageNumber = Annotated[int, Query(ge=1, le=1_000_000)]
 
 

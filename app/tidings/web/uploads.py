@@ -9,7 +9,8 @@ from itertools import count
 from pathlib import Path, PureWindowsPath
 
 from msgspec.structs import replace
-from starlette.datastructures import UploadFile
+from starlette.datastructures import FormData, UploadFile
+from starlette.requests import Request
 
 from tidings.model.errors import InputError, NotFoundError, StoreError
 from tidings.model.story import Reject
@@ -29,6 +30,15 @@ class Upload:
     def name(self) -> str:
         first, *others = sorted(path.name for path in self.folder.iterdir()) or ["No files"]
         return f"{first} and {len(others):,} more" if others else first
+
+
+async def large_form(request: Request) -> FormData:
+    """A declared form is read before the guard has run, and so has the small size limit."""
+    return await request.form()
+
+
+def files_of(form: FormData) -> list[UploadFile]:
+    return [f for f in form.getlist("files") if isinstance(f, UploadFile) and f.filename]
 
 
 def save(settings: Settings, files: Sequence[UploadFile]) -> Upload:

@@ -5,10 +5,11 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Generic, TypeVar
+from weakref import WeakSet
 
 from tidings.model.errors import MissingError, StoreError, TidingsError
 from tidings.settings import Settings
@@ -32,15 +33,20 @@ class Pool:
     def __init__(self, start: Callable[[], Executor]) -> None:
         self._start = start
         self._executor: Executor | None = None
+        self._futures: WeakSet[Future[Any]] = WeakSet()
 
     def submit(self, function: Callable[..., Result], *args: Any) -> Future[Result]:
-        if self._executor is not None:
-            try:
-                return self._executor.submit(function, *args)
-            except RuntimeError:  # broken
-                self.close()
-        self._executor = self._start()
-        return self._executor.submit(function, *args)
+        try:
+            future = self._started().submit(function, *args)
+        except BrokenExecutor:
+            self.close()
+            future = self._started().submit(function, *args)
+        self._futures.add(future)
+        return future
+
+    def _started(self) -> Executor:
+        self._executor = self._executor or self._start()
+        return self._executor
 
     def map(
         self, function: Callable[..., Sequence[Result]], chunks: Sequence[list[Item]], *shared: Any
@@ -50,7 +56,9 @@ class Pool:
 
     def close(self) -> None:
         if self._executor is not None:
-            self._executor.shutdown(wait=False, cancel_futures=True)
+            for future in list(self._futures):
+                future.cancel()
+            self._executor.shutdown(wait=True)
             self._executor = None
 
 

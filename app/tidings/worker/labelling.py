@@ -12,8 +12,8 @@ from tidings.model.labels import Citation, Labels, Report
 from tidings.model.seat import Seat, views
 from tidings.model.thesaurus import Thesaurus
 from tidings.store.card_writing import stored_labels
-from tidings.store.installation import get_value
 from tidings.store.tables.base import Group
+from tidings.store.thesaurus import stored_thesaurus
 from tidings.store.window import load_texts
 from tidings.worker.batch import Batch
 from tidings.worker.executor import Failure, Pool, Work, chunked
@@ -70,9 +70,7 @@ def label_groups(
         for card, seats in zip(changed.cards, chosen, strict=True)
     ]
     words = SUMMARY_WORDS if group == "dossier" else 0  # a storyline shows its dossiers instead
-    work = start_labelling(
-        pool, subjects, collection, get_value(batch.snapshot, "thesaurus"), words
-    )
+    work = start_labelling(pool, subjects, collection, stored_thesaurus(batch.snapshot), words)
 
     def finish() -> None:
         for card, labels in zip(changed.cards, work.results(), strict=True):

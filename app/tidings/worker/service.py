@@ -13,6 +13,7 @@ from tidings.worker.context import Context
 from tidings.worker.coordinator import try_coordinating
 from tidings.worker.executor import open_pool
 from tidings.worker.folders import watch_folders
+from tidings.worker.housekeeping import keep_house
 from tidings.worker.jobs import retry_waiting, run_next_job
 from tidings.worker.reading import read_input, transcribe_recording
 
@@ -64,6 +65,7 @@ LANES: dict[str, tuple[Lane, float]] = {
     "transcription": (transcribe_next, _STANDBY_SECONDS),
     "polling": (_poll, _STANDBY_SECONDS),
     "folders": (watch_folders, _STANDBY_SECONDS),
+    "housekeeping": (keep_house, _STANDBY_SECONDS),
     "clustering": (_coordinate, _STANDBY_SECONDS),
 }
 

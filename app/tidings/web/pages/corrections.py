@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Query, Request, Response
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from tidings.model.errors import InputError
 from tidings.model.paging import Page
@@ -18,14 +18,13 @@ from tidings.store.correcting.history import Correction, history, undo
 from tidings.store.database import Connection
 from tidings.store.search.hits import find
 from tidings.web.access import Analyst, Db
-from tidings.web.addresses import LARGEST_ID, Id, PageNumber
+from tidings.web.addresses import FormId, Id, PageNumber
 from tidings.web.rendering import redirect, render
 
 router = APIRouter()
 
 _STORIES_PER_PAGE = 100
 _CANDIDATES = 8
-FormId = Annotated[int, Field(ge=1, le=LARGEST_ID)]
 
 
 @dataclass(frozen=True)

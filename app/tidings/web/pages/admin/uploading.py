@@ -4,7 +4,7 @@ import shutil
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, Query, Request, Response
-from starlette.datastructures import FormData, UploadFile
+from starlette.datastructures import FormData
 
 from tidings.model.errors import InputError
 from tidings.store.action_log import log_action
@@ -20,21 +20,15 @@ from tidings.web.rendering import redirect, render
 router = APIRouter(prefix="/admin/uploads")
 
 
-async def _form(request: Request) -> FormData:
-    """A declared form is read before the guard has run, and so has the small size limit."""
-    return await request.form()
-
-
 @router.post("")
 def upload(
     request: Request,
     viewer: Admin,
     db: Db,
     settings: Config,
-    form: Annotated[FormData, Depends(_form)],
+    form: Annotated[FormData, Depends(uploads.large_form)],
 ) -> Response:
-    files = [f for f in form.getlist("files") if isinstance(f, UploadFile) and f.filename]
-    saved = uploads.save(settings, files)
+    saved = uploads.save(settings, uploads.files_of(form))
     answers = Answers(private="private" in form)
     if form.get("intent") == "read":
         return redirect(request, _add(db, viewer, saved, answers))

@@ -1,0 +1,1 @@
+"""What admins mend in received data."""
