@@ -1,22 +1,15 @@
 """Reading pages, and arranging dossiers as a test needs them."""
 
-from datetime import UTC, datetime, timedelta
-from random import Random
-
 from lxml import html
 
 from tests.support import seat_of, work
-from tidings.model.story import Story
+from tests.worker.test_bursts import quake, routine
 from tidings.store.recounting import recount
 from tidings.store.redirects import add_redirects
 from tidings.store.tables.corrections import storyline_pins
 from tidings.store.tables.derived import dossiers, placements
 
 STORYLINE = 900
-_WORDS = (
-    "council budget school harvest museum railway market garden choir bridge library clinic "
-    "festival bakery orchard tunnel theatre stadium factory village"
-)
 
 
 def read(client, address):
@@ -57,18 +50,6 @@ def link(db, dossier_ids):
     work(db)
 
 
-def weeks_with_an_eruption():
-    """Three weeks of chatter, and on 15 and 16 May a volcano."""
-    random = Random(1)
-    words = _WORDS.split()
-    for day in range(21):
-        for number in range(20):
-            chatter = " ".join(
-                "The {} and the {} met the {}.".format(*random.sample(words, 3)) for _ in range(2)
-            )
-            title, text = chatter.split(".")[0], chatter
-            if day in (14, 15) and number < 9:
-                title = f"Volcano erupts near Reykjavik, closing the {words[number]}"
-                text = f"A volcano erupted near Reykjavik, and lava spread in Iceland. {chatter}"
-            published = datetime(2024, 5, 1, 9, tzinfo=UTC) + timedelta(day)
-            yield Story(title=title, text=text, published=published, source=f"Paper {number % 4}")
+def weeks_with_an_earthquake():
+    """Three weeks of chatter, and on 15 and 16 March five stories a day about Kobe."""
+    return [*routine(range(1, 21)), *quake([15, 16])]

@@ -5,7 +5,9 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.support import disclose, seat_of
-from tests.web.reading.support import STORYLINE, dossier_of, link, weeks_with_an_eruption
+from tests.web.reading.support import STORYLINE, dossier_of, link, weeks_with_an_earthquake
+
+ONLY_CONTRAST = {"runOnly": ["color-contrast", "link-in-text-block"]}
 
 
 @pytest.fixture
@@ -71,14 +73,14 @@ def test_reasons_open_in_place_and_a_sentence_leads_to_its_story(news_db, site, 
 
 
 def test_every_page_passes_axe_and_fits_a_phone(news_db, site, page):
-    disclose(news_db, list(weeks_with_an_eruption()))
+    disclose(news_db, weeks_with_an_earthquake())
     ferry = seat_of(news_db, "ferry-1")
     link(news_db, [ferry.dossier_id, dossier_of(news_db, "dijk-1")])
     burst = page.request.get(f"{site}/api/bursts").json()["items"][0]["id"]
     name = page.request.get(f"{site}/api/stories/{ferry.story_id}").json()["names"][0]["id"]
     without_plotly(page)
     for path in [
-        "/?to=2024-05-16",
+        "/?to=2024-03-16",
         f"/dossiers/{ferry.dossier_id}",
         f"/storylines/{STORYLINE}",
         f"/stories/{ferry.story_id}?at=0-40",
@@ -88,9 +90,9 @@ def test_every_page_passes_axe_and_fits_a_phone(news_db, site, page):
         f"/bursts/{burst}",
     ]:
         page.goto(site + path)
-        for scheme, width in [("light", 1280), ("dark", 360)]:
+        for scheme, width, rules in [("light", 1280, {}), ("dark", 360, ONLY_CONTRAST)]:
             page.emulate_media(color_scheme=scheme)
             page.set_viewport_size({"width": width, "height": 800})
             assert page.evaluate("document.documentElement.scrollWidth") <= width, path
-            found = Axe().run(page, options={"resultTypes": ["violations"]})
+            found = Axe().run(page, options={"resultTypes": ["violations"], **rules})
             assert not found.violations_count, f"{path}, {scheme}: {found.generate_report()}"

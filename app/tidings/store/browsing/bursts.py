@@ -1,6 +1,6 @@
 """The bursts of a period, within a filter, with the counts that show them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
 
@@ -67,23 +67,20 @@ class ShownBurst:
 
 
 def page_of_bursts(
-    connection: Connection,
-    audience: Audience,
-    period: Period | None,
-    within: Hits | None,
-    number: int,
-    size: int,
+    connection: Connection, scope: Scope, number: int, size: int
 ) -> Page[ShownBurst]:
-    """Strongest first. With `within`, only the bursts that are about those stories."""
+    """Strongest first. Under a filter, only the bursts that are about its stories."""
+    audience, period, matches = scope.audience, scope.period, scope.matches
     if period is None:
         return Page([], 0, number, size)
     offset = (number - 1) * size
-    if within is None:
+    if matches is None:
         days = period.first, period.last
         found = ranked_bursts(connection, audience, *days, limit=size, offset=offset)
         total = count_bursts(connection, audience, *days)
     else:
-        ids = _about(connection, audience, period, within)
+        key = "bursts", audience, scope.query, period
+        ids = remembered(connection, key, lambda: _about(connection, audience, period, matches))
         found = [get_burst(connection, audience, each) for each in ids[offset : offset + size]]
         total = len(ids)
     return Page(_shown(connection, audience, found), total, number, size)
@@ -94,10 +91,9 @@ def bursting_now(connection: Connection, scope: Scope, most: int) -> list[ShownB
     if scope.period is None or not len(scope.hits):
         return []
     recent = Period.ending(date.fromordinal(scope.hits.days.max()), _RECENT_DAYS)
-    find = partial(page_of_bursts, connection, scope.audience, recent, scope.matches, 1, most)
-    return remembered(
-        connection, ("bursting", scope.audience, scope.query, recent, most), find
-    ).items
+    find = partial(page_of_bursts, connection, replace(scope, period=recent), 1, most)
+    key = "bursting", scope.audience, scope.query, recent, most
+    return remembered(connection, key, find).items
 
 
 def find_burst(connection: Connection, audience: Audience, burst_id: int) -> ShownBurst:

@@ -31,8 +31,7 @@ def bursts(
 ) -> Page[ShownBurst]:
     """Strongest first. Without `from` and `to`, those of the latest period that has news."""
     with db.read() as connection:
-        scope = selection.scope(connection, viewer)
-        return page_of_bursts(connection, viewer.audience, scope.period, scope.matches, page, size)
+        return page_of_bursts(connection, selection.scope(connection, viewer), page, size)
 
 
 @router.get("/{burst_id}")

@@ -57,9 +57,7 @@ def bursts_page(
 ) -> Response:
     with db.read() as connection:
         scope = selection.scope(connection, viewer)
-        found = page_of_bursts(
-            connection, viewer.audience, scope.period, scope.matches, page, _BURSTS_PER_PAGE
-        )
+        found = page_of_bursts(connection, scope, page, _BURSTS_PER_PAGE)
 
     chart, rows = None, []
     if scope.period:

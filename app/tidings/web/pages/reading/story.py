@@ -68,8 +68,9 @@ def story_page(
             transcript = read_transcript(connection, audience, story_id, version)
 
     marker = Marker(record.names, lambda name_id: url(request, f"/names/{name_id}"))
-    spans = (_span(at), None) if part == "title" else (None, _span(at))
-    context = StoryPage(record, marker, *spans, transcript, edit, next(iter(cards), None), reasons)
+    in_title, in_text = (_span(at), None) if part == "title" else (None, _span(at))
+    card = next(iter(cards), None)
+    context = StoryPage(record, marker, in_title, in_text, transcript, edit, card, reasons)
     return render(request, "reading/story.html", context)
 
 
