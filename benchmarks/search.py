@@ -31,6 +31,7 @@ OTHER_QUERIES = (
     *("", "oil price", '"prime minister"', "negotiat*", "iraq OR iran", "oil -opec"),
     *("said source:reuters", "place:china", "topic:politics", "trade NEAR/5 deficit"),
 )
+PATIENCE_MS = 2000  # a request this slow is not repeated
 PLAIN_FACETS = ("source", "medium", "language")
 LIST_FACETS = ("person", "org", "place", "topic")
 
@@ -75,12 +76,18 @@ def datasette_client(path: Path) -> TestClient:
 
 
 def milliseconds(ask: Callable[[], Any], repeats: int, clock: Callable[[], float]) -> float:
-    times = []
-    for _ in range(repeats):
+    times: list[float] = []
+    while len(times) < repeats and sum(times) < PATIENCE_MS:
         began = clock()
         ask().raise_for_status()
         times.append(1000 * (clock() - began))
     return statistics.median(times)
+
+
+def with_every_facet(ask: Callable[[], Any]) -> Any:
+    answer = ask()
+    assert len(answer.json()["facet_results"]) == len(PLAIN_FACETS + LIST_FACETS)
+    return answer
 
 
 def main(
@@ -114,8 +121,7 @@ def main(
                 wanted = {"_search": query, "_size": 20, "_facet_size": 20}
                 facets = {"_facet": PLAIN_FACETS, "_facet_array": LIST_FACETS}
                 ask = partial(datasette.get, f"/{path.stem}/stories.json", params=wanted | facets)
-                assert len(ask().json()["facet_results"]) == len(PLAIN_FACETS + LIST_FACETS)
-                theirs = timed(ask)
+                theirs = timed(partial(with_every_facet, ask))
                 line += f"{theirs:11.0f}{theirs / ours:7.1f}"
             print(line, flush=True)
 

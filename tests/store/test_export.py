@@ -6,6 +6,8 @@ import pytest
 
 from tests import news
 from tests.support import disclose, seat_of, tidings
+from tests.worker.test_bursts import quake, routine
+from tidings.query.parser import parse
 from tidings.store import export_paging
 from tidings.store.export_paging import export_rows
 
@@ -34,6 +36,15 @@ def test_rows_keep_the_contract_across_pages(each_db, monkeypatch):
     assert ferry["summary"] and all(
         each["text"] in texts[each["story"]] for each in ferry["summary"]
     )
+
+
+def test_bursts_name_their_dossiers(db):
+    disclose(db, routine(range(1, 21)) + quake([18, 19]))
+    (burst,) = rows(db, "bursts")
+    assert (burst["start"], burst["end"]) == ("2024-03-18", "2024-03-19")
+    assert seat_of(db, "quake-18-0").dossier_id in burst["dossiers"]
+    assert "Kobe" in burst["features"] and burst["score"] > 0
+    assert not any(export_rows(db, "bursts", parse("-kobe"), "members", "jsonl"))
 
 
 def test_text_stays_text_in_a_spreadsheet(db):

@@ -1,6 +1,7 @@
 """What the index is asked for: the words of a query as the terms of each language."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
 
 from tidings.query.tree import Near, Words
@@ -58,6 +59,7 @@ def pattern(leaf: Words | Near, language: str) -> Pattern:
     return Pattern(tuple(Pair(*pair, leaf.distance) for pair in sides), leaf.title_only)
 
 
+@lru_cache(maxsize=4096)
 def phrases(words: Words, language: str) -> tuple[Phrase, ...]:
     *opening, last = words.words
     head = tuple(stem(word, language) for word in opening)

@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 
 from tidings.query.patterns import Phrase, indexed_language, phrases
 from tidings.query.tree import Filter, Near, Query, Words, sought
-from tidings.query.words import find_words, fold, is_unspaced, split_words, stem
+from tidings.query.words import Word, find_words, fold, is_unspaced, split_words, stem
 
 Span = tuple[int, int]
 
@@ -17,6 +17,7 @@ _STEP = 170  # within a long sentence a passage starts about this often
 _RUN_UP = 100
 _LONG_WORD = 30
 _MOST_TRIED = 12  # promising passages that are read word by word
+_ENOUGH = 3  # passages that seem to have everything; one of them will
 _MOST_MARKED = 20  # words and phrases of one query
 _START = re.compile(
     rf"\S(?:.{{0,{_STEP}}}?(?:[.!?][\"”’]?\s+(?=[^a-z\s])|\n\s*\n|[。！？]|$)|.{{0,{_STEP}}}\s|.{{0,{_STEP}}})",
@@ -24,6 +25,7 @@ _START = re.compile(
 )
 _ENDS_SENTENCE = re.compile(r"(?:[.!?。！？][\"”’]?|\n\s*\n)\s*$")
 _UNFINISHED_WORD = re.compile(rf"\s\S{{0,{_LONG_WORD - 1}}}$")
+_RUN = re.compile(r"\S+")
 _IN_THE_TEXT = ("person", "org", "place", "name", "keyword")
 
 
@@ -65,21 +67,23 @@ def snippet(text: str, wanted: Sequence[Words], language: str) -> Snippet:
     """The earliest passage with the most of what is wanted, or else the opening."""
     wanted = [each for each in wanted if not each.title_only]
     best, start = 0, 0
+    found: list[Span] = []
     for promise, candidate in _promising(text, wanted, language):
         if promise <= best:
             break
-        found = {which for which, _ in _matches(_passage(text, candidate), wanted, language)}
-        if len(found) > best:
-            best, start = len(found), candidate
+        matches = list(_matches(_passage(text, candidate), wanted, language))
+        if (count := len({which for which, _ in matches})) > best:
+            best, start, found = count, candidate, _joined(span for _, span in matches)
     if not _opens_sentence(text, start):
-        start = _with_run_up(text, start, marks(_passage(text, start), wanted, language)[-1][1])
+        start = _with_run_up(text, start, found[-1][1])
+        found = marks(_passage(text, start), wanted, language)
     passage = _passage(text, start)
     end = start + len(passage)
     return Snippet(
         passage,
         start,
         end,
-        [(start + first, start + last) for first, last in marks(passage, wanted, language)],
+        [(start + first, start + last) for first, last in found],
         cut_before=not _opens_sentence(text, start),
         cut_after=end < len(text.rstrip()) and not _ENDS_SENTENCE.search(passage[-3:]),
     )
@@ -107,14 +111,15 @@ def _promising(text: str, wanted: Sequence[Words], language: str) -> list[tuple[
     clues = [_clue(each, indexed_language(language)) for each in wanted]
     if not clues:
         return []
-    starts, present = [], []
+    starts, present, complete = [], [], 0
     for piece in _START.finditer(text):
         plain = fold(text[piece.start() : piece.end() + _LONG_WORD])
         own = len(piece[0])
         found = (clue.search(plain) for clue in clues)
         starts.append(piece.start())
         present.append({at for at, match in enumerate(found) if match and match.start() < own})
-        if len(present[-1]) == len(clues) and sum(map(bool, present)) >= _MOST_TRIED:
+        complete += len(present[-1]) == len(clues)
+        if complete == _ENOUGH:
             break
     scored = [
         (len(here | following), start)
@@ -143,15 +148,23 @@ def _matches(text: str, wanted: Sequence[Words], language: str) -> Iterator[tupl
     """(Which of the wanted, where)."""
     if not wanted:
         return
-    words = list(find_words(text))
-    terms = [stem(word.folded, language) for word in words]
+    words = [
+        (run.start(), word) for run in _RUN.finditer(text) for word in _terms(run[0], language)
+    ]
+    terms = [word.folded for _, word in words]
     for which, each in enumerate(wanted):
         if len(each.words) == 1 and len(each.words[0]) == 1 and is_unspaced(each.words[0]):
             yield from ((which, match.span()) for match in re.finditer(each.words[0], text))
             continue
         for phrase in phrases(each, indexed_language(language)):
             for at in _places(phrase, terms):
-                yield which, (words[at].start, words[at + len(phrase.terms) - 1].end)
+                (before, first), (after, last) = words[at], words[at + len(phrase.terms) - 1]
+                yield which, (before + first.start, after + last.end)
+
+
+@lru_cache(maxsize=50_000)
+def _terms(run: str, language: str) -> tuple[Word, ...]:
+    return tuple(word._replace(folded=stem(word.folded, language)) for word in find_words(run))
 
 
 def _places(phrase: Phrase, terms: list[str]) -> Iterator[int]:

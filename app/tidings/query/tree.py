@@ -110,6 +110,13 @@ def conjuncts(query: Query) -> tuple[Node, ...]:
     return query.parts if isinstance(query, And) else (query,)
 
 
+def split_text(query: Query) -> tuple[list[Words | Near], list[Node]]:
+    """Of the conditions that must all hold, those that the index answers, and the others."""
+    parts = conjuncts(query)
+    text = [part for part in parts if isinstance(part, Words | Near)]
+    return text, [part for part in parts if not isinstance(part, Words | Near)]
+
+
 def sought(query: Query) -> Iterator[Words | Near | Filter]:
     """What the query looks for, as opposed to what it rules out."""
     match query:

@@ -95,14 +95,14 @@ def story_rows(connection: Connection, ids: Sequence[int], audience: Audience) -
     """The placed stories among these, in the same order."""
     query = (
         select(
-            stories.c["id", "external_id", "origin", "published"],
+            *stories.c["id", "external_id", "origin", "published"],
             stories.c.day.is_not(None),
             stories.c.day_only,
             sources.c.name,
-            stories.c["url", "author", "section"],
-            versions.c["title", "text"],
-            placements.c["language", "medium"],
-            stories.c["start", "end"],
+            *stories.c["url", "author", "section"],
+            *versions.c["title", "text"],
+            *placements.c["language", "medium"],
+            *stories.c["start", "end"],
             placements.c.dossier_id,
             dossiers.c.storyline_id,
             placements.c.copy_of,
@@ -133,7 +133,7 @@ def dossier_rows(
     """These dossiers as the audience sees them, in the same order."""
     query = (
         select(
-            dossier_cards.c["id", "headline", "first", "last", "size", "sources", "labels"],
+            *dossier_cards.c["id", "headline", "first", "last", "size", "sources", "labels"],
             dossiers.c.storyline_id,
         )
         .join_from(dossier_cards, dossiers, dossiers.c.id == dossier_cards.c.id)

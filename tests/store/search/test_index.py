@@ -9,7 +9,7 @@ from tidings.query.tree import conjuncts
 from tidings.query.words import index_terms
 from tidings.store.generation import LIVE, NEXT
 from tidings.store.search import index
-from tidings.store.search.conditions import having_text
+from tidings.store.search.memberships import having_text
 
 TEXTS = {
     "news": ("en", "Evening news", "Negotiations on the companies' elections ended in happiness."),

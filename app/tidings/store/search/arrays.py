@@ -27,7 +27,19 @@ def fetch_columns(connection: Connection, query: Select[*tuple[Any, ...]]) -> li
 
 def fetch_ids(connection: Connection, query: Select[int]) -> Ints:
     """Each id once, ascending."""
-    return tally(fetch_columns(connection, query)[0])[0]
+    ids = fetch_columns(connection, query)[0]
+    return ids if (ids[:-1] < ids[1:]).all() else tally(ids)[0]
+
+
+def code_of(value: int | str) -> int:
+    return hash(value) if isinstance(value, str) else value
+
+
+def is_among(values: Ints, ids: Ints) -> NDArray[np.bool_]:
+    """Like `np.isin`, in one pass, for values that are row ids."""
+    listed = np.zeros(ids.max(initial=0) + 2, bool)
+    listed[ids] = True
+    return listed.take(values, mode="clip")
 
 
 def text_of(code: int) -> str:

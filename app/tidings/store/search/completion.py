@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection, literal, select, true
+from sqlalchemy import ColumnElement, Connection, select, true
 
 from tidings.query.tree import Field, Filter
 from tidings.query.words import name_key
@@ -11,7 +11,7 @@ from tidings.query.writing import filter_text
 from tidings.store.audience import Audience
 from tidings.store.bulk import among
 from tidings.store.search.hits import find
-from tidings.store.search.values import NAME_FIELDS, name_count, sources_meant
+from tidings.store.search.values import NAME_FIELDS, has_words, name_count, sources_meant
 from tidings.store.tables.derived import names
 from tidings.store.tables.received import sources
 
@@ -44,7 +44,7 @@ def _names(
 ) -> list[tuple[Field, str, int]]:
     key, count = name_key(typed), name_count(audience)
     of_type: ColumnElement[bool] = true() if field == "name" else names.c.type == field
-    begins = names.c.key.contains(key) & (literal(" ") + names.c.key).contains(f" {key}")
+    begins = has_words(key, prefix=True)
     query = select(names.c.type, names.c.text, count).where(begins, of_type, count > 0)
     rows = connection.execute(query.order_by(count.desc(), names.c.key).limit(_SHOWN))
     return [(kind, text, stories) for kind, text, stories in rows]
@@ -57,6 +57,6 @@ def _sources(
     if not ids:
         return []
     counts = np.bincount(find(connection, None, audience).sources, minlength=max(ids) + 1)
-    named = select(sources.c["id", "name"]).where(among(connection, sources.c.id, ids))
+    named = select(*sources.c["id", "name"]).where(among(connection, sources.c.id, ids))
     rows = sorted(connection.execute(named), key=lambda row: (-counts[row.id], row.name))
     return [("source", name, int(counts[each])) for each, name in rows if counts[each]]

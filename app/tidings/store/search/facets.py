@@ -1,6 +1,7 @@
 """The sources, names, topics, media and languages that the hits have most."""
 
 from dataclasses import dataclass
+from heapq import nsmallest
 from typing import get_args
 
 import numpy as np
@@ -20,10 +21,10 @@ from tidings.store.tables.received import sources
 VALUES_SHOWN = 20
 _NAMES_READ = 400  # the commonest of any type: enough to fill the list of each
 
-_mentions = Mirror(select(mentions.c["story_id", "name_id"]))
+_mentions = Mirror(select(*mentions.c["story_id", "name_id"]))
 _topics = {
     audience: Mirror(
-        select(dossier_topics.c["dossier_id", "topic"]).where(visible(dossier_topics, audience))
+        select(*dossier_topics.c["dossier_id", "topic"]).where(visible(dossier_topics, audience))
     )
     for audience in get_args(Audience)
 }
@@ -52,8 +53,8 @@ def count_facets(connection: Connection, hits: Hits, audience: Audience) -> Face
     return {
         field: [
             FacetValue(value, count, filter_text(field, value))
-            for value, count in sorted(counts.items(), key=lambda each: (-each[1], each[0]))
-        ][:VALUES_SHOWN]
+            for value, count in nsmallest(VALUES_SHOWN, counts.items(), lambda c: (-c[1], c[0]))
+        ]
         for field, counts in counted.items()
     }
 
@@ -65,7 +66,7 @@ def topics_of(connection: Connection, audience: Audience, dossier_ids: Ints) -> 
 
 def _sources(connection: Connection, hits: Hits) -> dict[str, int]:
     counts = commonest(*tally(hits.sources), VALUES_SHOWN)
-    named = select(sources.c["id", "name"]).where(among(connection, sources.c.id, counts))
+    named = select(*sources.c["id", "name"]).where(among(connection, sources.c.id, counts))
     return {name: counts[source_id] for source_id, name in connection.execute(named)}
 
 
@@ -73,7 +74,7 @@ def _names(connection: Connection, hits: Hits) -> dict[Field, dict[str, int]]:
     _, name_ids = _mentions.rows_of(connection, hits.ids)
     counts = commonest(*tally(name_ids), _NAMES_READ)
     by_type: dict[Field, dict[str, int]] = {kind: {} for kind in get_args(NameType)}
-    named = select(names.c["id", "text", "type"]).where(among(connection, names.c.id, counts))
+    named = select(*names.c["id", "text", "type"]).where(among(connection, names.c.id, counts))
     for name_id, text, kind in connection.execute(named):
         by_type[kind][text] = counts[name_id]
     return by_type

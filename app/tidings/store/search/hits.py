@@ -2,30 +2,42 @@
 
 from dataclasses import dataclass, fields
 from datetime import date
-from functools import cached_property
+from functools import cache, cached_property, reduce
+from operator import and_, or_
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import BigInteger, Connection, Integer, cast, func, select
+from sqlalchemy import BigInteger, Connection, Integer, Select, cast, func, select
 
 from tidings.model.period import DayCounts
-from tidings.query.tree import Days, Near, Query, Words, all_of, conjuncts
+from tidings.query.tree import (
+    And,
+    Days,
+    Filter,
+    Near,
+    Node,
+    Not,
+    Or,
+    Query,
+    Within,
+    Words,
+    split_text,
+)
 from tidings.store.audience import Audience
-from tidings.store.bulk import among
-from tidings.store.search.arrays import Ints, fetch_ids, tally
-from tidings.store.search.conditions import having_text, matching
+from tidings.store.search.arrays import Ints, code_of, fetch_ids, tally
+from tidings.store.search.conditions import matching
+from tidings.store.search.memberships import having_text, membership
 from tidings.store.search.mirror import Mirror
 from tidings.store.tables.derived import placements
 
 UNDATED = 0
-_FEW = 10_000  # stories that are quicker to check one by one than the whole table is
 
 _placements = Mirror(
     select(
-        placements.c["story_id", "dossier_id"],
+        *placements.c["story_id", "dossier_id"],
         func.coalesce(placements.c.day, UNDATED).label("day"),
         cast(func.round(placements.c.published), BigInteger).label("published"),
-        placements.c["source_id", "medium", "language"],
+        *placements.c["source_id", "medium", "language"],
         func.coalesce(placements.c.copy_of, 0).label("copy_of"),
         cast(placements.c.private, Integer).label("private"),
     )
@@ -51,7 +63,8 @@ class Hits:
     def where(self, chosen: NDArray[np.bool_]) -> "Hits":
         if chosen.all():
             return self
-        return Hits(*(getattr(self, field.name)[chosen] for field in fields(self)))
+        places = np.flatnonzero(chosen)
+        return Hits(*(getattr(self, field.name)[places] for field in fields(self)))
 
     def per_day(self) -> DayCounts:
         days, counts = tally(self.days[self.days != UNDATED])
@@ -63,32 +76,63 @@ class Hits:
 
 
 def find(connection: Connection, query: Query, audience: Audience) -> Hits:
-    """The same stories as `conditions.matching`, with the costly parts kept out of SQL."""
-    parts = conjuncts(query)
-    text = [part for part in parts if isinstance(part, Words | Near)]
-    periods = [part for part in parts if isinstance(part, Days)]
-    rest = all_of(*(part for part in parts if not isinstance(part, Words | Near | Days)))
+    """The same stories as `conditions.matching`: the database lists ids, NumPy combines them."""
+    text, rest = split_text(query)
+    evaluation = _Evaluation(connection, audience)
+    if text:
+        ids: Ints | None = fetch_ids(connection, having_text(connection, text))
+    else:
+        ids = next((some for part in rest if (some := evaluation.bound(part)) is not None), None)
+    if ids is None and query and not _placements.is_loaded(connection):
+        filtered = select(placements.c.story_id).where(matching(connection, query, audience))
+        ids, rest = fetch_ids(connection, filtered), []
 
-    if periods and not text and not _placements.is_loaded(connection):
-        rest = query
-
-    ids = fetch_ids(connection, having_text(connection, text)) if text else None
-    if rest:
-        filtered = select(placements.c.story_id).where(matching(connection, rest, audience))
-        if ids is not None and len(ids) <= _FEW:
-            filtered = filtered.where(among(connection, placements.c.story_id, ids.tolist()))
-        passed = fetch_ids(connection, filtered)
-        ids = passed if ids is None else np.intersect1d(ids, passed, assume_unique=True)
-
-    *columns, private = (
+    columns = (
         _placements.everything(connection) if ids is None else _placements.rows_of(connection, ids)
     )
-    hits = Hits(*columns)
-    chosen = private == 0 if audience == "visitors" else np.ones(len(hits), bool)
-    for period in periods:
-        first, last = period.ordinals
-        chosen &= (first <= hits.days) & (hits.days <= last)
-    return hits.where(chosen)
+    named = dict(zip(_placements.names, columns, strict=True))
+    chosen = evaluation.holds(And(tuple(rest)), named)
+    if audience == "visitors":
+        chosen &= named["private"] == 0
+    return Hits(*columns[:-1]).where(chosen)
+
+
+class _Evaluation:
+    def __init__(self, connection: Connection, audience: Audience) -> None:
+        self._connection = connection
+        self._audience = audience
+        self._members = cache(self._read_members)
+
+    def bound(self, node: Node) -> Ints | None:
+        """Stories outside which nothing matches, if the query names any."""
+        if isinstance(node, Or) and node.parts:
+            bounds = [ids for part in node.parts if (ids := self.bound(part)) is not None]
+            return tally(np.concatenate(bounds))[0] if len(bounds) == len(node.parts) else None
+        if isinstance(node, And | Or | Not | Days):
+            return None
+        name, members = self._members(node)
+        return members if name == "story_id" else None
+
+    def holds(self, node: Node, columns: dict[str, Ints]) -> NDArray[np.bool_]:
+        every = np.ones(len(columns["story_id"]), bool)
+        match node:
+            case And(parts):
+                return reduce(and_, (self.holds(part, columns) for part in parts), every)
+            case Or(parts):
+                return reduce(or_, (self.holds(part, columns) for part in parts), ~every)
+            case Not(part):
+                return ~self.holds(part, columns)
+            case Days():
+                first, last = node.ordinals
+                return (first <= columns["day"]) & (columns["day"] <= last)
+        name, members = self._members(node)
+        return np.isin(columns[name], members)
+
+    def _read_members(self, leaf: Words | Near | Within | Filter) -> tuple[str, Ints]:
+        wanted = membership(self._connection, leaf, self._audience)
+        if isinstance(wanted.members, Select):
+            return wanted.column.name, fetch_ids(self._connection, wanted.members)
+        return wanted.column.name, np.fromiter(map(code_of, wanted.members), np.int64)
 
 
 def originals(hits: Hits) -> Ints:

@@ -12,7 +12,7 @@ from sqlalchemy import Connection, Engine, Select, select
 from tidings.store import counters
 from tidings.store.bulk import among
 from tidings.store.database import Database
-from tidings.store.search.arrays import Ints, fetch_columns, fetch_ids
+from tidings.store.search.arrays import Ints, fetch_columns, fetch_ids, is_among
 from tidings.store.tables.derived import placements
 from tidings.store.tables.search import revision_changes
 
@@ -55,6 +55,7 @@ class Mirror:
     """
 
     def __init__(self, query: Select[*tuple[Any, ...]]) -> None:
+        self.names = query.selected_columns.keys()
         self._query = query
         self._key = query.selected_columns[0]
         self._copies: WeakKeyDictionary[Engine, _Copy] = WeakKeyDictionary()
@@ -69,8 +70,8 @@ class Mirror:
         if len(ids) <= (_FEW if self.is_loaded(connection) else _MANY):
             return self._fetch(connection, ids)
         columns = self.everything(connection)
-        chosen = np.flatnonzero(np.isin(columns[0], ids, kind="table"))
-        return [column[chosen] for column in columns]
+        chosen = np.flatnonzero(is_among(columns[0], ids))
+        return columns if len(chosen) == len(columns[0]) else [each[chosen] for each in columns]
 
     def everything(self, connection: Connection) -> list[Ints]:
         revision = counters.current(connection, "revision")
@@ -104,9 +105,9 @@ class Mirror:
         within = among(connection, placements.c.dossier_id, dossier_ids)
         keys["story_id"] = fetch_ids(connection, select(placements.c.story_id).where(within))
         outdated = np.zeros(len(columns[0]), bool)
-        for name, column in zip(self._query.selected_columns.keys(), columns, strict=True):
+        for name, column in zip(self.names, columns, strict=True):
             if name in keys:
-                outdated |= np.isin(column, keys[name], kind="table")
+                outdated |= is_among(column, keys[name])
         fresh = self._fetch(connection, keys[self._key.name])
         return [np.append(old[~outdated], new) for old, new in zip(columns, fresh, strict=True)]
 

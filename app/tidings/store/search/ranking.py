@@ -12,10 +12,10 @@ from sqlalchemy import Connection
 from tidings.query.snippets import sought_words
 from tidings.query.tree import Near, Query, Words, conjuncts
 from tidings.store.generation import LIVE
-from tidings.store.search.arrays import Ints, fetch_ids
-from tidings.store.search.conditions import having_text
+from tidings.store.search.arrays import Ints, fetch_ids, is_among
 from tidings.store.search.hits import UNDATED, Hits
 from tidings.store.search.index import engine, index_name
+from tidings.store.search.memberships import having_text
 
 Sort = Literal["relevance", "newest", "oldest"]
 Scores = NDArray[np.float64]
@@ -80,5 +80,5 @@ def _share_matched(connection: Connection, leaves: Sequence[Words | Near], hits:
     found = np.zeros(len(hits))
     for leaf in leaves:
         matched = fetch_ids(connection, having_text(connection, [leaf]))
-        found += np.isin(hits.ids, matched, kind="table")
+        found += is_among(hits.ids, matched)
     return found / max(len(leaves), 1)

@@ -15,6 +15,7 @@ from tidings.query.tree import Query
 from tidings.store.audience import Audience
 from tidings.store.bulk import among
 from tidings.store.cards import Card, load_cards
+from tidings.store.search.arrays import is_among
 from tidings.store.search.hits import find, originals
 from tidings.store.search.ranking import Scores, Sort, best_first, dossier_scores, story_scores
 from tidings.store.tables.derived import placements
@@ -90,7 +91,7 @@ class Search:
         chosen = best_first(dossier_scores(hits, scores, sort), sizes, ids, offset + limit)[offset:]
         matches = dict(zip(ids[chosen].tolist(), sizes[chosen].tolist(), strict=True))
 
-        on_page = np.isin(hits.dossiers, ids[chosen], kind="table")
+        on_page = is_among(hits.dossiers, ids[chosen])
         hits, scores = hits.where(on_page), scores[on_page]
         is_original = originals(hits) == hits.ids
         best: list[int] = []
@@ -110,10 +111,10 @@ class Search:
     def _load(self, ids: Sequence[int]) -> list[StoryHit]:
         query = (
             select(
-                stories.c["id", "external_id", "url", "published", "day", "day_only"],
-                stories.c["start", "end", "recording"],
-                versions.c["title", "text", "extras"],
-                placements.c["medium", "language", "dossier_id"],
+                *stories.c["id", "external_id", "url", "published", "day", "day_only"],
+                *stories.c["start", "end", "recording"],
+                *versions.c["title", "text", "extras"],
+                *placements.c["medium", "language", "dossier_id"],
                 sources.c.name,
             )
             .join_from(placements, stories, stories.c.id == placements.c.story_id)

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from sqlalchemy import (
+    Boolean,
     ColumnElement,
     Connection,
     Float,
@@ -23,7 +24,7 @@ from sqlalchemy import (
     select,
     table,
 )
-from sqlalchemy.dialects.postgresql import TSQUERY
+from sqlalchemy.dialects.postgresql import TSQUERY, TSVECTOR
 from sqlalchemy.sql.expression import TableClause
 
 from tidings.query.limits import FARTHEST, LONGEST_PHRASE
@@ -94,7 +95,7 @@ def scores(
 
 
 def _table(name: str) -> TableClause:
-    names = column("in_title"), column("language", Text), column("terms")
+    names = column("in_title", Boolean), column("language", Text), column("terms", TSVECTOR)
     return table(name, column("story_id", Integer), *names)
 
 

@@ -6,55 +6,67 @@ the one with that whole name if there is one; otherwise it means all that contai
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
+from weakref import WeakKeyDictionary
 
-from sqlalchemy import ColumnElement, Connection, Select, exists, literal, select, true
+from sqlalchemy import ColumnElement, Connection, Engine, exists, literal, select, true
 
 from tidings.query.tree import Filter
 from tidings.query.words import name_key
+from tidings.store import counters
 from tidings.store.audience import Audience, visible
 from tidings.store.tables.derived import TOPIC_SEPARATOR, dossier_topics, names
-from tidings.store.tables.received import source_spellings, sources, stories
+from tidings.store.tables.received import source_spellings, sources, stories, story_tags
 
 T = TypeVar("T")
+Keyed = list[tuple[str, T]]  # a key between spaces, and what it stands for
+Listed = Literal["source", "topic", "author", "section", "tag"]
+
 NAME_FIELDS = ("person", "org", "place", "name")
 
-key_of = lru_cache(maxsize=100_000)(name_key)
+_lists: WeakKeyDictionary[Engine, dict[tuple[Listed, Audience], tuple[int, Keyed[Any]]]]
+_lists = WeakKeyDictionary()
 
 
-def meant(wanted: Filter, candidates: Iterable[tuple[str, T]]) -> set[T]:
-    """Of (text, value) pairs, the values whose text the filter means."""
-    keyed = [(key_of(text) or text, value) for text, value in candidates]
-    key = name_key(wanted.value) or wanted.value
-    if wanted.whole and not wanted.prefix and (same := {v for k, v in keyed if k == key}):
+def keyed(pairs: Iterable[tuple[str, T]]) -> Keyed[T]:
+    return [(_padded_key(text), value) for text, value in pairs]
+
+
+def meant(wanted: Filter, candidates: Keyed[T]) -> set[T]:
+    key = _padded_key(wanted.value)
+    if wanted.whole and not wanted.prefix and (same := {v for k, v in candidates if k == key}):
         return same
-    words = _spaced(wanted, key)
-    return {value for each, value in keyed if words in f" {each} "}
+    words = key[:-1] if wanted.prefix else key
+    return {value for each, value in candidates if words in each}
 
 
-def distinct_meant(
-    connection: Connection, wanted: Filter, column: ColumnElement[Any], *where: ColumnElement[bool]
-) -> set[str]:
-    texts = connection.scalars(select(column).where(column.is_not(None), *where).distinct())
-    return meant(wanted, ((text, text) for text in texts))
-
-
-def known_source(audience: Audience) -> ColumnElement[bool]:
-    return exists().where(stories.c.source_id == sources.c.id, visible(stories, audience))
+def listed(connection: Connection, field: Listed, audience: Audience) -> Keyed[Any]:
+    """Every value that the field has, read once for each revision."""
+    revision = counters.current(connection, "revision")
+    known = _lists.setdefault(connection.engine, {})
+    entry = known.get((field, audience))
+    if entry is None or entry[0] != revision:
+        entry = known[field, audience] = revision, keyed(_read(connection, field, audience))
+    return entry[1]
 
 
 def sources_meant(connection: Connection, wanted: Filter, audience: Audience) -> set[int]:
-    def known(text: ColumnElement[Any]) -> Select[str, int]:
-        return select(text, sources.c.id).where(text.is_not(None), known_source(audience))
-
     if wanted.field == "kind":
-        return meant(wanted, connection.execute(known(sources.c.kind)))
-    named = connection.execute(known(sources.c.name)).all()
-    # Two sources can have one key, and a link to one of them means that one.
-    if wanted.whole and (same := {id_ for name, id_ in named if name == wanted.value}):
-        return same
-    spelled = known(source_spellings.c.spelling).join_from(source_spellings, sources)
-    return meant(wanted, [*named, *connection.execute(spelled)])
+        kinds = select(*sources.c["kind", "id"]).where(sources.c.kind.is_not(None))
+        return meant(wanted, keyed(connection.execute(kinds)))
+    ids: set[int] = meant(wanted, listed(connection, "source", audience))
+    if wanted.whole and len(ids) > 1:  # two sources can have one key, and a link means one of them
+        as_written = select(sources.c.id).where(sources.c.name == wanted.value)
+        return ids.intersection(connection.scalars(as_written)) or ids
+    return ids
+
+
+def topics_meant(connection: Connection, wanted: Filter, audience: Audience) -> set[str]:
+    paths = listed(connection, "topic", audience)
+    if wanted.whole and any(path == wanted.value for _, path in paths):
+        return {wanted.value}
+    labels = keyed((path.rpartition(TOPIC_SEPARATOR)[2], path) for _, path in paths)
+    return meant(wanted, labels) or meant(wanted, paths)
 
 
 def name_count(audience: Audience) -> ColumnElement[int]:
@@ -62,6 +74,7 @@ def name_count(audience: Audience) -> ColumnElement[int]:
 
 
 def names_meant(connection: Connection, wanted: Filter, audience: Audience) -> list[int]:
+    """As `meant`, but in SQL, since there are too many names to keep."""
     key = name_key(wanted.value)
     typed = true() if wanted.field == "name" else names.c.type == wanted.field
     known = select(names.c.id).where(typed, name_count(audience) > 0)
@@ -69,21 +82,31 @@ def names_meant(connection: Connection, wanted: Filter, audience: Audience) -> l
         same = list(connection.scalars(known.where(names.c.key == key)))
         if same:
             return same
-    if not key:
-        return []
+    return list(connection.scalars(known.where(has_words(key, wanted.prefix)))) if key else []
+
+
+def has_words(key: str, prefix: bool) -> ColumnElement[bool]:
+    """The names with these words. The first test is the cheap one."""
     padded = literal(" ") + names.c.key + " "
-    containing = known.where(names.c.key.contains(key), padded.contains(_spaced(wanted, key)))
-    return list(connection.scalars(containing))
+    return names.c.key.contains(key) & padded.contains(f" {key}" if prefix else f" {key} ")
 
 
-def topics_meant(connection: Connection, wanted: Filter, audience: Audience) -> set[str]:
-    listed = select(dossier_topics.c.topic).where(visible(dossier_topics, audience)).distinct()
-    paths = list(connection.scalars(listed))
-    if wanted.whole and wanted.value in paths:
-        return {wanted.value}
-    labels = [(path.rpartition(TOPIC_SEPARATOR)[2], path) for path in paths]
-    return meant(wanted, labels) or meant(wanted, ((path, path) for path in paths))
+@lru_cache(maxsize=100_000)
+def _padded_key(text: str) -> str:
+    return f" {name_key(text) or text} "
 
 
-def _spaced(wanted: Filter, key: str) -> str:
-    return f" {key}" if wanted.prefix else f" {key} "
+def _read(connection: Connection, field: Listed, audience: Audience) -> Iterable[tuple[str, Any]]:
+    if field == "source":
+        seen = exists().where(stories.c.source_id == sources.c.id, visible(stories, audience))
+        named = dict(connection.execute(select(*sources.c["id", "name"]).where(seen)).all())
+        spelled = connection.execute(select(*source_spellings.c["spelling", "source_id"]))
+        others = ((text, each) for text, each in spelled if each in named)
+        return {*((name.casefold(), each) for each, name in named.items()), *others}
+    if field == "topic":
+        texts = select(dossier_topics.c.topic).where(visible(dossier_topics, audience))
+    elif field == "tag":
+        texts = select(story_tags.c.tag)
+    else:
+        texts = select(stories.c[field]).where(visible(stories, audience))
+    return ((text, text) for text in connection.scalars(texts.distinct()) if text)

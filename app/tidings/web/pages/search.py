@@ -146,7 +146,7 @@ def _answer(connection: Connection, asked: Asked, audience: Audience) -> Found:
         stories=stories,
         facets=count_facets(connection, search.hits, audience),
         lines=lines,
-        chart=period and time_chart(period, series),
+        chart=time_chart(period, series) if period else None,
         drawn=sum(count for day, count in days.items() if period and day in period),
         dated=sum(days.values()),
         whole_period=Period(min(days), max(days)) if days else None,

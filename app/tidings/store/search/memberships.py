@@ -1,0 +1,117 @@
+"""Each word or filter of a query as "this column of `placements` is one of these"."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Column, Connection, Select, func, select, union_all
+
+from tidings.query.tree import Filter, Near, Within, Words
+from tidings.query.words import split_words
+from tidings.store.audience import Audience, visible
+from tidings.store.bulk import among
+from tidings.store.generation import LIVE
+from tidings.store.redirects import follow
+from tidings.store.search import values
+from tidings.store.search.index import engine, index_name
+from tidings.store.tables.derived import (
+    dossier_cards,
+    dossier_topics,
+    dossiers,
+    mentions,
+    placements,
+)
+from tidings.store.tables.received import input_stories, input_tags, stories, story_tags
+
+_STORY, _DOSSIER = placements.c.story_id, placements.c.dossier_id
+
+
+@dataclass(frozen=True)
+class Membership:
+    column: Column[Any]
+    members: Select[int] | Collection[int] | Collection[str]
+
+
+def having_text(connection: Connection, leaves: Sequence[Words | Near]) -> Select[int]:
+    """The stories that match all of the leaves."""
+    return engine(connection).having(index_name(LIVE), leaves)
+
+
+def membership(
+    connection: Connection, leaf: Words | Near | Within | Filter, audience: Audience
+) -> Membership:
+    match leaf:
+        case Words() | Near():
+            return Membership(_STORY, having_text(connection, [leaf]))
+        case Within("dossier"):
+            return Membership(_DOSSIER, [follow(connection, "dossier", leaf.id)])
+        case Within():
+            within = dossiers.c.storyline_id == follow(connection, "storyline", leaf.id)
+            return Membership(_DOSSIER, select(dossiers.c.id).where(within))
+    return _filter(connection, leaf, audience)
+
+
+def _filter(connection: Connection, wanted: Filter, audience: Audience) -> Membership:
+    match wanted.field:
+        case "medium":
+            return Membership(placements.c.medium, [wanted.value.lower()])
+        case "lang":
+            return Membership(placements.c.language, [wanted.value.lower()])
+        case "source" | "kind":
+            ids = values.sources_meant(connection, wanted, audience)
+            return Membership(placements.c.source_id, ids)
+        case "person" | "org" | "place" | "name":
+            names = values.names_meant(connection, wanted, audience)
+            named = among(connection, mentions.c.name_id, names)
+            return Membership(_STORY, select(mentions.c.story_id).where(named))
+        case "topic":
+            topics = values.topics_meant(connection, wanted, audience)
+            about = select(dossier_topics.c.dossier_id).where(
+                among(connection, dossier_topics.c.topic, topics), visible(dossier_topics, audience)
+            )
+            return Membership(_DOSSIER, about)
+        case "keyword":
+            return Membership(_DOSSIER, _with_keyword(connection, wanted, audience))
+        case "author" | "section":
+            column = stories.c[wanted.field]
+            texts = values.meant(wanted, values.listed(connection, wanted.field, audience))
+            written = column.is_not(None) & among(connection, column, texts)
+            return Membership(_STORY, select(stories.c.id).where(written))
+        case "tag":
+            return Membership(_STORY, _tagged(connection, wanted, audience))
+        case "url":
+            linked = func.lower(stories.c.url).contains(wanted.value.lower(), autoescape=True)
+            return Membership(_STORY, select(stories.c.id).where(linked))
+
+
+def _with_keyword(connection: Connection, wanted: Filter, audience: Audience) -> set[int]:
+    """Keywords have no index, but a dossier's keyword occurs in one of its stories."""
+    words = split_words(wanted.value)
+    if not words:
+        return set()
+    leaves = [Words((word,), wanted.prefix and word == words[-1]) for word in words]
+    cards = select(dossier_cards.c.id, dossier_cards.c.keywords).where(
+        dossier_cards.c.id.in_(select(_DOSSIER).where(_STORY.in_(having_text(connection, leaves)))),
+        visible(dossier_cards, audience),
+    )
+    longest = max(words, key=len)
+    candidates = (
+        (keyword, dossier_id)
+        for dossier_id, keywords in connection.execute(cards)
+        for keyword in keywords.split("\n")
+        # Plain letters fold to themselves, so most keywords are ruled out without folding them.
+        if longest in keyword or not (keyword.isascii() and keyword.replace(" ", "").isalnum())
+    )
+    return values.meant(wanted, values.keyed(candidates))
+
+
+def _tagged(connection: Connection, wanted: Filter, audience: Audience) -> Select[int]:
+    of_inputs = connection.scalars(select(input_tags.c.tag).distinct())
+    known = values.listed(connection, "tag", audience) + values.keyed((t, t) for t in of_inputs)
+    tags = values.meant(wanted, known)
+    inputs = select(input_tags.c.input_id).where(among(connection, input_tags.c.tag, tags))
+    either = union_all(
+        select(story_tags.c.story_id).where(among(connection, story_tags.c.tag, tags)),
+        select(input_stories.c.story_id).where(input_stories.c.input_id.in_(inputs)),
+    )
+    return select(either.subquery().c.story_id)
