@@ -16,7 +16,10 @@ def source_ids(connection: Connection, written: Iterable[str]) -> dict[str, int]
     spellings = {name: source_spelling(name) for name in dict.fromkeys(written)}
     listed = among(connection, source_spellings.c.spelling, list(spellings.values()))
     known = dict(connection.execute(select(source_spellings).where(listed)).all())
-    fresh = {key: name for name, key in reversed(spellings.items()) if key not in known}
+    fresh: dict[str, str] = {}
+    for name, key in spellings.items():
+        if key not in known:
+            fresh.setdefault(key, name)
     if fresh:
         insert = sources.insert().returning(sources.c.id, sort_by_parameter_order=True)
         named = [{"name": " ".join(name.split()) or UNKNOWN_SOURCE} for name in fresh.values()]
