@@ -1,4 +1,4 @@
-"""More shapes of news than the labelled sets have: shorter, sparser, with boilerplate, in tables."""
+"""More shapes of news than the labelled sets have: short, sparse, with boilerplate, in tables."""
 
 import random
 import re

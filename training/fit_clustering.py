@@ -17,8 +17,6 @@ from training.event_sets import WORKER_BATCH, EventSet, Pace, event_set, labelle
 from training.event_variants import templates, variants
 from training.perceptron import fit_network
 
-_REAL_WEIGHT = 1500  # the pairs of a real set together, against one a story for its variants...
-
 
 @dataclass
 class Examples:
@@ -27,6 +25,7 @@ class Examples:
     stories: EventSet
     evidence: Floats
     left: Ints
+    right: Ints
     truth: Floats
     weights: Floats
 
@@ -46,7 +45,7 @@ def examples(stories: EventSet, pace: Pace, weight: float) -> Iterator[Examples]
         events = np.array(["", *(row["event"] or "" for row in stories.rows)])
         labelled = (events[left] != "") & (events[right] != "")
         truth = (events[left] == events[right]).astype(np.float32)
-        yield Examples(stories, evidence, left, truth, labelled * weight / len(left))
+        yield Examples(stories, evidence, left, right, truth, labelled * weight / len(left))
 
 
 def all_examples(real: list[EventSet], derived: list[EventSet]) -> list[Examples]:

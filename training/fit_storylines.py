@@ -38,7 +38,7 @@ def saga_examples(stories: EventSet, replay: Replay) -> Examples:
     pairs = [(sagas[a], sagas[b]) for a, b in zip(left, right, strict=True)]
     possible = np.array([a.total() * b.total() for a, b in pairs])
     together = np.array([sum(a[saga] * b[saga] for saga in a) for a, b in pairs])
-    return Examples(stories, evidence, left, together / possible, np.sqrt(possible))
+    return Examples(stories, evidence, left, right, together / possible, np.sqrt(possible))
 
 
 def fit_sagas(runs: Sequence[Examples]) -> Regression:

@@ -24,6 +24,12 @@ def spans(starts: Ints, lengths: Ints) -> Ints:
     return np.repeat(starts - bounds[:-1], lengths) + np.arange(bounds[-1])
 
 
+def pair_keys(left: Ints, right: Ints) -> Ints:
+    """One number for each pair, the same in either order."""
+    keys: Ints = np.minimum(left, right) << 32 | np.maximum(left, right)
+    return keys
+
+
 def summing(lengths: Ints) -> csr_array:
     """The matrix that adds up consecutive runs of a table's rows; a run may be empty."""
     bounds = offsets(lengths)

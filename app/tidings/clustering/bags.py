@@ -12,12 +12,12 @@ from tidings.clustering.arrays import (
     Floats,
     Ints,
     offsets,
-    order_within,
     spans,
     sum_rows,
     summing,
 )
 
+_HITS = 1 << 15  # shared terms that are weighed at once
 _LOOKUP_ROWS = 32  # bags whose terms are in the lookup table at once; it should fit the cache
 
 
@@ -72,6 +72,7 @@ class Bags:
         run_starts = np.flatnonzero(np.diff(left, prepend=-1))
         bounds = np.append(run_starts, len(left))
         lookup = np.zeros(_LOOKUP_ROWS * self.vocabulary_size, np.int32)
+        pending: list[tuple[Ints, Ints, Ints]] = []
         for first in range(0, len(run_starts), _LOOKUP_ROWS):
             runs = bounds[first : first + _LOOKUP_ROWS + 1]
             pairs = slice(runs[0], runs[-1])
@@ -87,38 +88,27 @@ class Bags:
             lookup[cells] = 0
             hits = np.flatnonzero(found > 0)
             counts = np.diff(np.searchsorted(hits, offsets(lengths)))
-            yield Shared(counts, found.take(hits) - 1, others.take(hits))
+            pending.append((counts, found.take(hits) - 1, others.take(hits)))
+            if pairs.stop == len(left) or sum(len(part[1]) for part in pending) >= _HITS:
+                yield Shared(*map(np.concatenate, zip(*pending, strict=True)))
+                pending.clear()
 
     def overlap(self, left: Ints, right: Ints, measure: SharedMeasure | None = None) -> Overlap:
-        """Compare at least one pair of bags; `measure` adds figures of the caller's own."""
-        products, ours, theirs, measures = [], [], [], []
+        """Compare pairs of bags; `measure` adds figures of the caller's own."""
+        nothing = np.empty((0, self.weights.shape[1]), np.float32)
+        products, ours, theirs, measures = [nothing], [nothing], [nothing], []
         for shared in self._shared(left, right):
             a, b = self.weights.take(shared.left, 0), self.weights.take(shared.right, 0)
             add_up = summing(shared.lengths)
             products.append(add_up @ (a * b))
             ours.append(add_up @ (a * a))
             theirs.append(add_up @ (b * b))
-            measures.append(measure(shared) if measure else np.empty((len(shared.lengths), 0)))
+            if measure:
+                measures.append(measure(shared))
         our_norms, their_norms = self.norms[left] + TINY, self.norms[right] + TINY
         return Overlap(
             np.concatenate(products) / (our_norms * their_norms),
             np.sqrt(np.concatenate(ours)) / our_norms,
             np.sqrt(np.concatenate(theirs)) / their_norms,
-            np.concatenate(measures),
+            np.concatenate(measures or [nothing]),
         )
-
-    def pooled(self, bags: Ints, pools: Ints, pool_count: int, limit: int) -> "Bags":
-        """Add each of `bags` to its pool; a pool keeps its `limit` heaviest terms."""
-        entries = self.entries(bags)
-        keys = np.repeat(pools, self.lengths[bags]) * self.vocabulary_size + self.columns[entries]
-        order = np.argsort(keys)
-        keys = keys[order]
-        firsts = np.flatnonzero(np.diff(keys, prepend=-1))
-        weights = sum_rows(self.weights.take(entries[order], 0), np.diff(firsts, append=len(keys)))
-        owners, columns = np.divmod(keys[firsts], self.vocabulary_size)
-        lengths = np.bincount(owners, minlength=pool_count)
-        heaviness = weights @ np.ones(weights.shape[1], np.float32)
-        heaviest_first = order_within(owners, -heaviness)
-        kept_lengths = np.minimum(lengths, limit)
-        kept = heaviest_first[spans(offsets(lengths)[:-1], kept_lengths)]
-        return Bags(kept_lengths, columns[kept], weights.take(kept, 0), self.vocabulary_size)

@@ -3,10 +3,12 @@
 import numpy as np
 from scipy.sparse import csr_array, eye_array
 
-from tidings.clustering.arrays import TINY, Floats, Ints
+from tidings.clustering.arrays import TINY, Flags, Floats, Ints
 from tidings.clustering.bags import Bags
 from tidings.clustering.neighbours import Neighbours
 
+_ROUNDING = 0.002  # of stored similarities
+_HOPELESS = 0.12  # a third of the pairs fall below this, with one in a hundred true ones
 _BLENDED = 8  # neighbours that a story is blended with
 _BLEND_GAIN = 3.0  # a neighbour at similarity 0.4 weighs half as much as the story itself
 
@@ -16,21 +18,21 @@ def crowding(around: Neighbours) -> Floats:
     return np.column_stack([around.similarity[:, [0, 2, 7, -1]], around.far])
 
 
-def in_context(around: Neighbours, left: Ints, right: Ints, similarity: Floats) -> Floats:
-    """By pair. `around` has a row for every item."""
+def in_context(
+    around: Neighbours, left: Ints, right: Ints, similarity: Floats
+) -> tuple[Flags, Floats]:
+    """Which pairs are worth a closer look, and a row for each of those."""
     ranks = [
-        np.log1p((around.similarity[side] > similarity[:, None] + 0.002).sum(axis=1))
+        np.log1p((around.similarity[side] > similarity[:, None] + _ROUNDING).sum(axis=1))
         + (around.far[side] > similarity)
         for side in (left, right)
     ]
-    return np.column_stack(
-        [
-            similarity,
-            blended_cosine(around, left, right, _BLEND_GAIN),
-            _shared_neighbours(around.nearest, left, right),
-            np.minimum(*ranks),
-            np.maximum(*ranks),
-        ]
+    better, worse = np.minimum(*ranks), np.maximum(*ranks)
+    blended = blended_cosine(around, left, right, _BLEND_GAIN)
+    hopeful = similarity + blended - worse / 20 >= _HOPELESS
+    shared = _shared_neighbours(around.nearest, left[hopeful], right[hopeful])
+    return hopeful, np.hstack(
+        [np.column_stack([similarity, blended, better, worse])[hopeful], shared]
     )
 
 
@@ -40,6 +42,8 @@ def blended_cosine(around: Neighbours, left: Ints, right: Ints, gain: float) -> 
     With blending weights B and similarities S that is B·S·Bᵀ, normalised. S is known only between
     neighbours and counts as zero elsewhere, which loses nothing measurable.
     """
+    if not len(left):
+        return np.zeros(0, np.float32)
     count = len(around.nearest)
     known = around.similarity * (around.nearest >= 0)
     nearest = around.nearest.clip(0)

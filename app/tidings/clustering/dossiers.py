@@ -14,7 +14,7 @@ import numpy as np
 from tidings.clustering.arrays import Flags, Floats, Ints, ranks_within
 from tidings.clustering.graph import Graph, build_graph
 from tidings.clustering.identity import identify, starting_groups
-from tidings.clustering.linkage import Edges, average_link
+from tidings.clustering.linkage import Edges, average_link, connect
 from tidings.clustering.network import Judge, Network, fitted_judge
 from tidings.clustering.originals import copy_links, originals
 from tidings.clustering.window import Window
@@ -52,7 +52,7 @@ def _place(window: Window, judge: Judge, fresh_ids: Iterator[int]) -> Clustering
     reopened = _reopened(window, graph)
     loose = _loose(window, reopened)
     groups = starting_groups(window.dossiers, loose)
-    groups = average_link(groups, copies.where(reopened[copies.left]), window.pinned, 1e-9, REACH)
+    groups = connect(groups, copies.where(reopened[copies.left]), window.pinned)
     edges = graph.edges.where(reopened[graph.edges.left] | reopened[graph.edges.right])
     groups = average_link(groups, edges, window.pinned, THRESHOLD, REACH)
 

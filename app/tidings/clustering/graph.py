@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from tidings.clustering.arrays import Flags, Ints
+from tidings.clustering.arrays import Flags, Floats, Ints, pair_keys
 from tidings.clustering.context import crowding, in_context
 from tidings.clustering.copies import are_copies
 from tidings.clustering.evidence import CERTAIN, HORIZON, NEIGHBOURS, RECORD, RECORD_FIELDS
@@ -20,7 +20,7 @@ from tidings.clustering.pairs import candidate_pairs, compare
 from tidings.clustering.window import Window
 
 _EMBEDDING_SHARE = 0.22  # of the search's similarity; words tell events apart better
-_FAINTEST = 0.02  # weaker edges change no average
+_FAINTEST = 0.04  # weaker edges change no average
 _REVISITS = 200  # stories compared anew in a run, beside one for every four arrivals
 
 
@@ -58,33 +58,33 @@ def build_graph(window: Window, judge: Judge) -> Graph:
         look_around(disturbed)
         compared[disturbed] = True
 
+    around = Neighbours(nearest, *(records[f].astype(np.float32) for f in ("similarity", "far")))
     rows = np.flatnonzero(compared)
     left, right, pair_of_cell = candidate_pairs(rows, nearest[rows])
-    copies = Edges(left, right, np.ones(len(left)))
-    if len(left):
-        around = Neighbours(
-            nearest, *(records[f].astype(np.float32) for f in ("similarity", "far"))
-        )
-        cells = compared[:, None] & (nearest >= 0)
-        similarity = np.empty(len(left), np.float32)
-        similarity[pair_of_cell] = around.similarity[cells]
-        gaps = np.abs(window.days[left] - window.days[right])
-        circumstances = [
-            in_context(around, left, right, similarity),
-            window.sources[left] == window.sources[right],
-            np.log1p(gaps),
-            gaps == 0,
-        ]
-        comparison = compare(
-            window.space, crowding(around), left, right, np.column_stack(circumstances)
-        )
-        copied = are_copies(comparison, window.space, left, right)
-        probabilities = np.maximum(
-            judge(comparison.evidence, window.ids[left], window.ids[right]), copied
-        )
-        records["probabilities"][cells] = np.rint(probabilities[pair_of_cell] * CERTAIN)
-        copies = copies.where(copied)
+    cells = compared[:, None] & (nearest >= 0)
+    similarity = np.empty(len(left), np.float32)
+    similarity[pair_of_cell] = around.similarity[cells]
+    probabilities, copied = _verdicts(window, around, Edges(left, right, similarity), judge)
+    records["probabilities"][cells] = np.rint(probabilities[pair_of_cell] * CERTAIN)
+    copies = Edges(left, right, probabilities).where(copied)
     return Graph(records, compared, _edges(records, nearest, compared), copies)
+
+
+def _verdicts(
+    window: Window, around: Neighbours, pairs: Edges, judge: Judge
+) -> tuple[Floats, Flags]:
+    """By pair: the probability of one event, and whether they are copies."""
+    probabilities, copied = np.zeros(len(pairs.left)), np.zeros(len(pairs.left), bool)
+    hopeful, context = in_context(around, pairs.left, pairs.right, pairs.probability)
+    if hopeful.any():
+        left, right = pairs.left[hopeful], pairs.right[hopeful]
+        gaps = np.abs(window.days[left] - window.days[right])
+        same_source = window.sources[left] == window.sources[right]
+        circumstances = np.column_stack([context, same_source, np.log1p(gaps), gaps == 0])
+        comparison = compare(window.space, crowding(around), left, right, circumstances)
+        copied[hopeful] = are_copies(comparison, window.space, left, right)
+        probabilities[hopeful] = judge(comparison.evidence, window.ids[left], window.ids[right])
+    return np.maximum(probabilities, copied), copied
 
 
 def _stored_records(window: Window) -> NDArray[np.void]:
@@ -111,6 +111,6 @@ def _edges(records: NDArray[np.void], nearest: Ints, compared: Flags) -> Edges:
     levels = records["probabilities"][rows]
     places, ranks = np.nonzero((levels >= _FAINTEST * CERTAIN) & (nearest[rows] >= 0))
     left, right = rows[places], nearest[rows[places], ranks]
-    keys = np.minimum(left, right) << 32 | np.maximum(left, right)
+    keys = pair_keys(left, right)
     _, firsts = np.unique(keys, return_index=True)
     return Edges(left, right, levels[places, ranks] / np.float32(CERTAIN)).where(firsts)

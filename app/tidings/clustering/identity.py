@@ -1,6 +1,5 @@
 """Which new group continues which old one, so that links last."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -41,13 +40,21 @@ def identify(
     Pinned items outvote all others, and fixed items outvote loose ones.
     """
     votes = np.where(pinned, len(old) ** 2, np.where(loose, 1, len(old)))
-    overlaps: Counter[tuple[int, int]] = Counter()
-    for group, old_id, vote in zip(groups.tolist(), old.tolist(), votes.tolist(), strict=True):
-        if old_id != NO_ID:
-            overlaps[group, old_id] += vote
-    ids = match_ids((group, old_id, count) for (group, old_id), count in overlaps.items())
+    known = old != NO_ID
+    cells, cell = np.unique(groups[known] << 32 | old[known], return_inverse=True)
+    overlaps = list(
+        zip(
+            (cells >> 32).tolist(),
+            (cells & 0xFFFFFFFF).tolist(),
+            np.bincount(cell, votes[known]).astype(int).tolist(),
+            strict=True,
+        )
+    )
+    ids = match_ids(overlaps)
     living = set(ids.values())
     ids |= {group: next(fresh_ids) for group in dict.fromkeys(groups.tolist()) if group not in ids}
-    smallest_first = sorted(overlaps, key=overlaps.__getitem__)
-    merged = {old_id: ids[group] for group, old_id in smallest_first if old_id not in living}
+    smallest_first = sorted(
+        (row for row in overlaps if row[1] not in living), key=lambda row: row[2]
+    )
+    merged = {old_id: ids[group] for group, old_id, _ in smallest_first}
     return np.array([ids[group] for group in groups.tolist()], np.int64), merged

@@ -1,11 +1,13 @@
 """Average-link merging over a sparse graph of probabilities."""
 
 import heapq
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from tidings.clustering.arrays import Flags, Floats, Ints
+from tidings.clustering.arrays import Flags, Floats, Ints, pair_keys
 
 
 @dataclass(frozen=True)
@@ -35,31 +37,24 @@ def average_link(groups: Ints, edges: Edges, pinned: Flags, threshold: float, re
     count = len(groups)
     sizes = np.bincount(groups, minlength=count).tolist()
     held = (np.bincount(groups[pinned], minlength=count) > 0).tolist()
-    links: dict[int, dict[int, float]] = {}
-    between = edges.where(groups[edges.left] != groups[edges.right])
-    ends = groups[between.left].tolist(), groups[between.right].tolist()
-    for a, b, probability in zip(*ends, between.probability.tolist(), strict=True):
-        of_a, of_b = links.setdefault(a, {}), links.setdefault(b, {})
-        of_a[b] = of_b[a] = of_a.get(b, 0.0) + probability
 
-    def average(a: int, b: int) -> float:
+    def average(total: float, a: int, b: int) -> float:
         m, n = sizes[a], sizes[b]
-        return float(links[a][b] * (1 + (m + n - 2) / reach) / (m * n))
+        return float(total * (1 + (m + n - 2) / reach) / (m * n))
 
-    queue = [
-        (-strength, a, b)
-        for a, of_a in links.items()
-        for b, total in of_a.items()
-        if a < b and total >= threshold and (strength := average(a, b)) >= threshold
-    ]
+    links: dict[int, dict[int, float]] = defaultdict(dict)
+    queue = []
+    for a, b, total in _between(groups, edges):
+        links[a][b] = links[b][a] = total
+        if total >= threshold and (strength := average(total, a, b)) >= threshold:
+            queue.append((-strength, a, b))
     heapq.heapify(queue)
     parents = np.arange(count)
     while queue:
         queued, a, b = heapq.heappop(queue)
         if a not in links or b not in links or (held[a] and held[b]):
             continue
-        strength = average(a, b)
-        if strength < -queued:  # one of the two has grown since
+        if (strength := average(links[a][b], a, b)) < -queued:  # one of the two has grown since
             if strength >= threshold:
                 heapq.heappush(queue, (-strength, a, b))
             continue
@@ -68,14 +63,27 @@ def average_link(groups: Ints, edges: Edges, pinned: Flags, threshold: float, re
         parents[b] = a
         sizes[a] += sizes[b]
         held[a] |= held[b]
-        of_a = links[a]
-        del of_a[b]
-        for c, total in links.pop(b).items():
-            if c != a:
-                del links[c][b]
-                of_a[c] = links[c][a] = of_a.get(c, 0.0) + total
-                if (strength := average(a, c)) >= threshold:
-                    heapq.heappush(queue, (-strength, a, c))
+        of_a, of_b = links[a], links.pop(b)
+        del of_a[b], of_b[a]
+        for c, total in of_b.items():
+            of_c = links[c]
+            del of_c[b]
+            of_a[c] = of_c[a] = total = of_a.get(c, 0.0) + total
+            if total >= threshold and (strength := average(total, a, c)) >= threshold:
+                heapq.heappush(queue, (-strength, a, c))
     while (parents != parents[parents]).any():
         parents = parents[parents]
     return parents[groups]
+
+
+def connect(groups: Ints, edges: Edges, pinned: Flags) -> Ints:
+    """Merge all groups that any edge joins, except as pins forbid."""
+    return average_link(groups, edges, pinned, threshold=1e-9, reach=1)
+
+
+def _between(groups: Ints, edges: Edges) -> Iterator[tuple[int, int, float]]:
+    """Each pair of groups that has edges, with the sum of their probabilities."""
+    a, b = groups[edges.left], groups[edges.right]
+    keys, pair = np.unique(pair_keys(a, b)[a != b], return_inverse=True)
+    totals = np.bincount(pair, edges.probability[a != b])
+    return zip((keys >> 32).tolist(), (keys & 0xFFFFFFFF).tolist(), totals.tolist(), strict=True)

@@ -1,11 +1,9 @@
 """Folds each family of copies under its earliest story."""
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from tidings.clustering.arrays import Ints
-from tidings.clustering.linkage import Edges
+from tidings.clustering.linkage import Edges, connect
 from tidings.clustering.window import Window
 
 
@@ -22,9 +20,10 @@ def originals(
 ) -> list[int | None]:
     """By story: the id of the earliest story in its dossier of which it is a copy."""
     links = links.where(dossiers[links.left] == dossiers[links.right])
-    graph = coo_array((links.probability, (links.left, links.right)), (window.size, window.size))
-    _, families = connected_components(graph, directed=False)
-    earliest = window.ids[np.unique(families, return_index=True)[1]]
+    families = connect(np.arange(window.size), links, np.zeros(window.size, bool))
+    earliest = np.zeros_like(window.ids)
+    heads, firsts = np.unique(families, return_index=True)
+    earliest[heads] = window.ids[firsts]
     # An original from before the window stays the original while its copy stays in its dossier.
     stored = _stored_originals(window)
     for row in np.flatnonzero((stored > 0) & ~np.isin(stored, window.ids)):

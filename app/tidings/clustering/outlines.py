@@ -12,6 +12,7 @@ from tidings.clustering.background import background_of
 from tidings.clustering.space import Entries
 from tidings.model.analysis import Analysis
 from tidings.model.placement import Member
+from tidings.model.profile import CAPITALISED
 from tidings.query.words import index_terms, term_hash
 
 _TERMS = 64
@@ -25,6 +26,7 @@ class Outline(Struct, array_like=True, gc=False):
     language: str
     terms: bytes  # uint32, the most telling ones
     weights: bytes  # uint8, without regard to how common each term is
+    named: bytes  # bool, whether each is part of a name
     vector: bytes  # int8, the members' mean
 
 
@@ -59,6 +61,9 @@ def _draw(dossiers: list[list[Analysis]], language: str) -> list[Outline]:
     stories = np.arange(len(analyses)).repeat(entries.lengths)
     weights = entries.counts**_REPETITION * entries.prominence
     weights[_of_persons(analyses, stories << 32 | entries.terms)] *= _PERSON
+    named = entries.marks & CAPITALISED > 0
+    # The other words of a table are those of every table like it.
+    weights[np.array([each.is_table for each in analyses])[stories] & ~named] = 0
     weights /= np.sqrt(sum_rows(weights**2, entries.lengths))[stories] + TINY
 
     owners = np.arange(len(dossiers)).repeat(sizes)[stories]
@@ -69,11 +74,18 @@ def _draw(dossiers: list[list[Analysis]], language: str) -> list[Outline]:
         salience = means * -np.log(np.maximum(background.look_up(terms)[0], _RAREST))
     order = order_within(owners, -salience)
     terms, levels = terms[order], np.ceil(means[order] * 254).astype(np.uint8)
+    named = (np.bincount(merged, named) > np.bincount(merged) / 2)[order]
     starts = offsets(np.bincount(owners, minlength=len(dossiers))).tolist()
     kept = (slice(start, min(end, start + _TERMS)) for start, end in pairwise(starts))
     vectors = (sum_rows(entries.vectors, sizes) / sizes[:, None]).round().astype(np.int8)
     return [
-        Outline(language, terms[part].tobytes(), levels[part].tobytes(), vector.tobytes())
+        Outline(
+            language,
+            terms[part].tobytes(),
+            levels[part].tobytes(),
+            named[part].tobytes(),
+            vector.tobytes(),
+        )
         for part, vector in zip(kept, vectors, strict=True)
     ]
 

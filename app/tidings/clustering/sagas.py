@@ -20,6 +20,7 @@ HORIZON = 90  # days between two dossiers that may still be linked
 _NEIGHBOURS = 24
 _EMBEDDING_SHARE = 0.3  # a saga's events share a subject more than they share words
 _PLAUSIBLE = 0.15  # nine in ten pairs of one saga are more similar than this
+_SHARED_NAMES = 0.03
 _BLEND_GAIN = 1.0
 
 
@@ -35,10 +36,15 @@ def saga_edges(
     around.fill(rows, search.around(rows, _NEIGHBOURS))
     plausible = around.similarity[rows] >= _PLAUSIBLE
     left, right, pair_of_cell = candidate_pairs(rows, np.where(plausible, around.nearest[rows], -1))
-    if not len(left):
-        return Edges(left, right, np.zeros(0))
     similarity = np.empty(len(left), np.float32)
     similarity[pair_of_cell] = around.similarity[rows][plausible]
+    # Elections in Fiji and in India are alike, but a saga has its own places and people.
+    nameless = words.norms[:, 1] == 0
+    names = words.overlap(left, right).cosines[:, 1]
+    kept = (names >= _SHARED_NAMES) | (nameless[left] & nameless[right])
+    left, right, similarity = left[kept], right[kept], similarity[kept]
+    if not len(left):
+        return Edges(left, right, np.zeros(0))
     if len(others := np.unique(right[~fresh[right]])):
         around.fill(others, search.around(others, _NEIGHBOURS))
     crowds = crowding(around)
@@ -62,8 +68,9 @@ def _weighted(outlines: Sequence[Outline]) -> tuple[Bags, Floats]:
     vocabulary, columns, frequencies = np.unique(terms, return_inverse=True, return_counts=True)
     usual = background.look_up(vocabulary)[0] if background else None
     weights = levels * -np.log(term_rates(frequencies, len(outlines), usual))[columns]
+    named = np.frombuffer(b"".join(each.named for each in outlines), bool)
     vectors = np.frombuffer(b"".join(each.vector for each in outlines), np.int8)
     return (
-        Bags(lengths, columns, weights[:, None], len(vocabulary)),
+        Bags(lengths, columns, np.column_stack([weights, weights * named]), len(vocabulary)),
         centred_vectors(vectors.reshape(len(outlines), -1).astype(np.float32), background),
     )

@@ -18,6 +18,7 @@ __all__ = ["HORIZON", "link", "outlines"]
 
 THRESHOLD = 0.32
 REACH = 14
+_FAINTEST = 0.08  # weaker edges are many, and change little
 _RELATED = 6
 _RELATED_FROM = 0.1
 FITTED_JUDGE = fitted_judge(Regression, "storylines")
@@ -57,7 +58,9 @@ def _regroup(
     old = np.array([dossier.storyline or NO_ID for dossier in dossiers])
     pinned = np.array([dossier.pinned for dossier in dossiers])
     kept_out = pinned & (old == NO_ID)
-    edges = edges.where(~kept_out[edges.left] & ~kept_out[edges.right])
+    edges = edges.where(
+        ~kept_out[edges.left] & ~kept_out[edges.right] & (edges.probability >= _FAINTEST)
+    )
     loose = (old == NO_ID) | (fresh & ~pinned)
     groups = average_link(starting_groups(old, loose), edges, pinned, THRESHOLD, REACH)
     # A dossier that is its storyline's only one here may owe its place to those that are not here.
