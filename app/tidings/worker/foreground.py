@@ -60,7 +60,7 @@ def _input_at(connection: Connection, place: str) -> tuple[InputKind, str, str]:
 def queue_rebuild(context: Context) -> int:
     """An interrupted rebuild is finished rather than begun again."""
     with context.database.write() as connection:
-        interrupted = jobs_in(connection, ("running",), "rebuild")
+        interrupted = jobs_in(connection, ["running"], "rebuild")
         return interrupted[0].id if interrupted else queue_job(connection, "rebuild", "Rebuild")
 
 

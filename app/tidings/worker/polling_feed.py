@@ -69,9 +69,9 @@ def _poll(context: Context, guard: Guard, live: LiveInput) -> None:
         feeds.record_success(connection, input_id, next_poll, has_news=has_news, **version)
 
 
-def _request_headers(live: LiveInput) -> dict[str, bytes]:
-    conditions = {"If-None-Match": live.etag, "If-Modified-Since": live.modified}
-    return {"Accept": _ACCEPT} | {name: v.encode() for name, v in conditions.items() if v}
+def _request_headers(live: LiveInput) -> dict[bytes, bytes]:
+    conditions = {b"If-None-Match": live.etag, b"If-Modified-Since": live.modified}
+    return {b"Accept": _ACCEPT} | {name: v.encode() for name, v in conditions.items() if v}
 
 
 def _version(answer: Answer, digest: int) -> dict[str, object]:

@@ -7,12 +7,12 @@ from tidings.model.errors import InputError
 
 LONGEST_ADDRESS = 4_000
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(/|$))", re.IGNORECASE)  # but not host:port
-_SUBSCRIBE_SCHEME = re.compile(r"^(feed|itpc|pcast|podcast):(//)?", re.IGNORECASE)
+_SUBSCRIBE_SCHEME = re.compile(r"^(feed|itpc|pcast|podcast):(?://)?(https?://)?", re.IGNORECASE)
 
 
 def web_address(typed: str) -> str:
     """With https:// if it names no scheme, and without a fragment. Raises InputError."""
-    text = _SUBSCRIBE_SCHEME.sub("", typed.strip().strip("<>\"'"))
+    text = _SUBSCRIBE_SCHEME.sub(lambda found: found[2] or "https://", typed.strip().strip("<>\"'"))
     if len(text) > LONGEST_ADDRESS:
         raise InputError(f"an address has at most {LONGEST_ADDRESS:,} characters")
     try:

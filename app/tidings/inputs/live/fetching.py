@@ -57,7 +57,7 @@ def fetch(
     url: str,
     limit: Limit,
     *,
-    headers: Mapping[str, bytes] | None = None,
+    headers: Mapping[bytes, bytes] | None = None,
     into: BinaryIO | None = None,
     permit: Callable[[str], None] | None = None,
 ) -> Answer:
