@@ -16,6 +16,7 @@ from tidings.settings import Settings
 from tidings.store.inputs import add_input
 from tidings.store.invariants import broken_invariants
 from tidings.store.jobs import get_job, queue_job
+from tidings.store.locks import Lock
 from tidings.store.receiving import receive
 from tidings.store.tables.derived import placements
 from tidings.store.tables.received import stories as stories_table
@@ -42,7 +43,7 @@ def context_of(db):
 def work(db):
     """Do what a running worker would: read inputs, rebuild, place stories, refresh labels."""
     context = context_of(db)
-    coordinator = Coordinator(context, POOL)
+    coordinator = Coordinator(context, POOL, Lock())
     while run_next_job(context, "read", read_input) or keep_house(context) or coordinator.step():
         pass
     with db.read() as connection:

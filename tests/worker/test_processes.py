@@ -23,8 +23,10 @@ from tests.support import (
 )
 from tidings.settings import Settings
 from tidings.store.generation import LIVE
+from tidings.store.inputs import add_input
 from tidings.store.invariants import broken_invariants
 from tidings.store.pending import count_pending
+from tidings.store.receiving import receive
 from tidings.store.schema import open_database
 
 WEEKS = [
@@ -90,3 +92,35 @@ def test_dask_gives_the_same_dossiers_although_a_worker_is_killed(db, settings, 
     with closing(open_database(Settings(home=tmp_path / "local"))) as local:
         disclose(local, WEEKS)
         assert dossiers(db) == dossiers(local)
+
+
+def test_a_full_disk_gives_a_clear_message_and_a_clean_resume(db, settings, tmp_path):
+    resource = pytest.importorskip("resource")
+    path = write_jsonl(tmp_path / "weeks.jsonl", WEEKS)
+
+    def allow_small_files_only():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2_000_000, 2_000_000))
+
+    launch = command(settings, "ingest", path)
+    full = subprocess.run(**launch, capture_output=True, preexec_fn=allow_small_files_only)
+    assert full.returncode == 2
+    assert "Is the disk full?" in full.stderr
+    assert "Traceback" not in full.stderr
+    assert tidings(settings, "ingest", path).returncode == 0
+    assert sum(map(len, dossiers(db).values())) == len(WEEKS)
+
+
+def test_the_worker_goes_on_after_the_database_has_dropped_it(settings, postgres_url):
+    settings.database_url = postgres_url
+    others = "datname = current_database() AND pid <> pg_backend_pid()"
+    drop_all = f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE {others}"
+    worker = command(settings, "worker", TIDINGS_PROCESSES="1") | {"stderr": subprocess.PIPE}
+    with closing(open_database(settings)) as db, started(**worker) as process:
+        assert "owns clustering" in process.stderr.readline()
+        with db.write() as connection:
+            receive(connection, add_input(connection, "api", "", ""), news.STORIES)
+            connection.exec_driver_sql(drop_all)
+        assert any("The database cannot be used" in line for line in process.stderr)
+        assert any("owns clustering" in line for line in process.stderr)
+        wait_for(lambda: not pending(db))
+        assert set(dossiers(db).values()) == news.DOSSIERS

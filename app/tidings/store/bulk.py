@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from msgspec import json
-from sqlalchemy import ColumnElement, Connection, Table, any_, func, literal, select
+from sqlalchemy import ColumnElement, Connection, Table, any_, func, literal, literal_column, select
 from sqlalchemy.dialects import postgresql, sqlite
 
 
@@ -13,8 +13,8 @@ def among(
 ) -> ColumnElement[bool]:
     """`column IN values` with one parameter, however many values there are."""
     if connection.dialect.name == "sqlite":
-        listed = func.json_each(json.encode(list(values)).decode()).table_valued("value")
-        return column.in_(select(listed.c.value))
+        listed = func.json_each(json.encode(list(values)).decode())
+        return column.in_(select(literal_column("value")).select_from(listed))
     return column == any_(literal(list(values), postgresql.ARRAY(column.type)))
 
 

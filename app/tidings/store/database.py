@@ -85,7 +85,8 @@ def store_errors() -> Iterator[None]:
         damaged = type(error.orig) is sqlite3.DatabaseError
         if damaged or isinstance(error, OperationalError | InterfaceError):
             cause = str(error.orig).strip().splitlines()[0]
-            raise StoreError(f"The database cannot be used: {cause}") from error
+            hint = " Is the disk full?" if "disk I/O" in cause else ""
+            raise StoreError(f"The database cannot be used: {cause.rstrip('.')}.{hint}") from error
         raise
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 
-from tidings.store.locks import try_lock
+from tidings.store.locks import Lock, try_lock
 from tidings.worker.analysing import start_analysis
 from tidings.worker.context import Context
 from tidings.worker.disclosure import Disclosure
@@ -14,8 +14,8 @@ from tidings.worker.rebuild import rebuild
 
 
 class Coordinator:
-    def __init__(self, context: Context, pool: Pool) -> None:
-        self._context, self._pool = context, pool
+    def __init__(self, context: Context, pool: Pool, lock: Lock) -> None:
+        self._context, self._pool, self._lock = context, pool, lock
         self._disclosure = Disclosure(context.settings, pool)
 
     def warm_up(self) -> None:
@@ -24,6 +24,7 @@ class Coordinator:
 
     def step(self) -> bool:
         """A rebuild or one batch. False means that there was nothing to do."""
+        self._lock.confirm()
         worked = run_next_job(self._context, "rebuild", partial(rebuild, self._pool))
         if worked:
             self._disclosure = Disclosure(self._context.settings, self._pool)
@@ -36,9 +37,9 @@ class Coordinator:
 @contextmanager
 def try_coordinating(context: Context) -> Iterator[Coordinator | None]:
     """None while another process owns clustering."""
-    with try_lock(context.database, "clustering") as owned:
-        if not owned:
+    with try_lock(context.database, "clustering") as lock:
+        if lock is None:
             yield None
             return
         with closing(open_pool(context.settings)) as pool:
-            yield Coordinator(context, pool)
+            yield Coordinator(context, pool, lock)

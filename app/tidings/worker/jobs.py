@@ -37,7 +37,7 @@ def _run(context: Context, job: Job, handle: Callable[[Context, Job], None]) -> 
     try:
         handle(context, job)
     except StoreError:
-        raise  # the job is still "running", and is resumed when the database is back
+        raise  # the job is still "running", and is resumed once the cause is gone
     except MissingError as error:
         outcome = {"state": "waiting", "message": str(error)}
     except TidingsError as error:
