@@ -40,7 +40,7 @@ def ferry():
         ),
         report(
             "What do we know about the Norvik ferry?",
-            "Divers have reached the wreck of the passenger ferry and recovered its voyage recorder."
+            "Divers have reached the wreck of the passenger ferry and found its voyage recorder."
             " The coastguard has called off the search for survivors.",
             day=2,
         ),

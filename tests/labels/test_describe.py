@@ -68,8 +68,8 @@ def test_without_words_there_is_no_summary():
         ),
         (
             [
-                "La digue de Valmont a cédé lundi après de fortes pluies. Elle était très ancienne.",
-                "Des centaines d'habitants ont été évacués après la rupture de la digue de Valmont.",
+                "La digue de Valmont a cédé lundi après de fortes pluies. Elle était ancienne.",
+                "Des centaines d'habitants sont évacués après la rupture de la digue de Valmont.",
             ],
             "digue",
         ),

@@ -81,11 +81,9 @@ def test_a_story_without_a_title_is_headed_by_its_main_clause():
 
 
 def test_a_wide_dossier_is_headed_by_the_phrase_around_its_trigger_word():
-    angles = (
-        ["Farmers", "Students", "Bankers", "Nurses", "Artists", "Exiles", "Pensioners", "Miners", "Judges", "Priests"]
-    )
-    verbs = ["fear", "await", "dominate", "ignore", "reshape", "follow", "divide", "disrupt", "watch", "join"]
-    reports = [report(f"{a} {verb} Dutch election") for a, verb in zip(angles, verbs, strict=True)]
+    angles = """Farmers fear, Students await, Bankers dominate, Nurses ignore, Artists reshape,
+        Exiles follow, Pensioners divide, Miners disrupt, Judges watch, Priests join"""
+    reports = [report(f"{angle.strip()} Dutch election") for angle in angles.split(",")]
     assert labels_of(reports).headline.text == "Dutch election"
 
 

@@ -164,7 +164,7 @@ def _with_entities_expanded(content: bytes) -> bytes:
     """SKOS files abbreviate namespaces with entities; libxml2 bounds how far those may grow."""
     from lxml import etree
 
-    parser = etree.XMLParser(resolve_entities="internal", load_dtd=False, no_network=True)
+    parser = etree.XMLParser(resolve_entities="internal", load_dtd=False, no_network=True)  # type: ignore[arg-type]
     try:
         expanded: bytes = etree.tostring(etree.fromstring(content.lstrip(), parser))
     except etree.XMLSyntaxError as error:

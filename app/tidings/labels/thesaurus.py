@@ -21,8 +21,7 @@ DESCRIPTION_WORTH = 2  # stories
 TERMS_PER_CONCEPT = 120
 EPOCHS, FEWEST_STEPS, BATCH = 8, 150, 128
 RATE = 0.35  # of AdaGrad
-# How hard the weights are pulled back to the descriptions', per story of the training set.
-PULL = 0.02
+PULL = 0.1  # the L2 penalty on leaving the weights that training started from
 
 Example = tuple[Analysis, Sequence[TopicPath]]
 
@@ -75,7 +74,7 @@ def train_thesaurus(concepts: Sequence[Concept], examples: Sequence[Example]) ->
     ancestry = ancestry_of(concepts)
     tops = [concept.path[0] for concept in concepts]
     sizes = Counter(tops)
-    biases = -0.5 * np.log([sizes[top] for top in tops], dtype=np.float32)
+    biases = np.array([-0.5 * np.log(sizes[top]) for top in tops], np.float32)
     if stories:
         in_stories = term_matrix(stories, vocabulary)
         terms = _with_telling_terms(terms, (filed @ ancestry.T).T @ in_stories, in_stories)
