@@ -1,6 +1,7 @@
 """One name: when it is mentioned, in which dossiers, and with which other names."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import get_args
 
 from sqlalchemy import Connection, select
@@ -12,6 +13,7 @@ from tidings.model.period import DayCounts
 from tidings.query.tree import Filter, Query, all_of
 from tidings.store.audience import Audience
 from tidings.store.browsing.ranking import Order, Ranked, Ranking
+from tidings.store.browsing.remembering import remembered
 from tidings.store.cards import NameCount
 from tidings.store.mentions import name_id
 from tidings.store.search.facets import count_facets
@@ -41,7 +43,8 @@ def profile_name(
 ) -> NameProfile:
     name = find_name(connection, audience, wanted)
     ranking = Ranking.of(connection, audience, all_of(Filter("name", name.text, whole=True), query))
-    facets = count_facets(connection, ranking.hits, audience)
+    count = partial(count_facets, connection, ranking.hits, audience)
+    facets = remembered(connection, ("name", audience, wanted, query), count)
     companions = [
         NameCount(name_id(each.value), each.value, kind, each.count)
         for kind in get_args(NameType)

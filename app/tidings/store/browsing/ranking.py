@@ -1,7 +1,7 @@
 """The dossiers or storylines of some stories, in order."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal
 
 import numpy as np
@@ -11,10 +11,11 @@ from sqlalchemy import Connection, select
 from tidings.model.paging import Page
 from tidings.query.tree import Query
 from tidings.store.audience import Audience, visible
+from tidings.store.browsing.remembering import remembered
 from tidings.store.bulk import among
 from tidings.store.cards import Card, load_mixed_cards
 from tidings.store.search.arrays import Ints, fetch_columns
-from tidings.store.search.hits import UNDATED, Hits, find, originals
+from tidings.store.search.hits import UNDATED, Hits, find
 from tidings.store.search.ranking import best_first
 from tidings.store.tables.base import Group
 from tidings.store.tables.derived import dossier_cards, dossiers
@@ -82,7 +83,7 @@ class Ranking:
     def _keys(self, order: Order) -> tuple[NDArray[Any], NDArray[Any]]:
         match order:
             case "size":
-                return self._reports, self._latest(self.hits.published)
+                return self._reports, np.arange(len(self._stories))  # of equals, the last begun
             case "growth":
                 return self._growth, self._reports
             case "recency":
@@ -99,7 +100,10 @@ class Ranking:
         linked = select(dossiers.c["id", "storyline_id"]).where(dossiers.c.storyline_id > 0)
         if len(ids) <= _FEW:
             linked = linked.where(among(self.connection, dossiers.c.id, ids.tolist()))
-        members, storylines = fetch_columns(self.connection, linked)
+        fetch = partial(fetch_columns, self.connection, linked)
+        members, storylines = (
+            fetch() if len(ids) <= _FEW else remembered(self.connection, "storylines", fetch)
+        )
         group_of = 2 * np.arange(max(ids.max(initial=0), members.max(initial=0)) + 1)
         group_of[members] = 2 * storylines + 1
         return group_of[self.hits.dossiers]
@@ -114,22 +118,23 @@ class Ranking:
 
     @cached_property
     def _is_report(self) -> NDArray[np.bool_]:
-        return np.equal(originals(self.hits), self.hits.ids)
+        """A copy counts only where its original is not among the stories."""
+        return np.isin(self.hits.copy_of, self.hits.ids, invert=True, kind="table")
 
     @cached_property
     def _reports(self) -> Ints:
-        return self._counted(self._is_report)
+        copies = np.bincount(self._groups[~self._is_report], minlength=len(self._stories))
+        return self._stories - copies
 
     @cached_property
     def _growth(self) -> Ints:
         days = self.hits.days
-        latest = [day.toordinal() for day in self.hits.per_day()][::-1]
-        recent, earlier = latest[:GROWTH_DAYS], latest[GROWTH_DAYS : 2 * GROWTH_DAYS]
-        new, old = (
-            self._counted(self._is_report & (days >= part[-1]) & (days <= part[0])) if part else 0
-            for part in (recent, earlier)
-        )
-        return np.zeros_like(self._stories) + new - old
+        latest = np.flatnonzero(np.bincount(days))[::-1][: 2 * GROWTH_DAYS]
+        growth = np.zeros_like(self._stories)
+        for place, day in enumerate(latest[latest != UNDATED]):
+            reported = self._groups[(days == day) & self._is_report]
+            np.add.at(growth, reported, 1 if place < GROWTH_DAYS else -1)
+        return growth
 
     @cached_property
     def _is_single(self) -> NDArray[np.bool_]:
@@ -150,9 +155,6 @@ class Ranking:
             )
             single[single] = ~np.isin(ids, fetch_columns(self.connection, bigger)[0])
         return single
-
-    def _counted(self, chosen: NDArray[np.bool_]) -> Ints:
-        return np.bincount(self._groups[chosen], minlength=len(self._stories))
 
     def _latest(self, moments: Ints) -> NDArray[np.float64]:
         """Groups without a dated story come last."""

@@ -1,4 +1,4 @@
-"""Small answers that are costly to work out, kept until anything that readers see changes."""
+"""Answers that are costly to work out, kept until anything that readers see changes."""
 
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
@@ -10,7 +10,7 @@ from tidings.store import counters
 
 T = TypeVar("T")
 
-_MOST_KEPT = 200  # then all are dropped: each is a few kilobytes, and quick enough to redo
+_MOST_KEPT = 200  # then all are dropped, since none takes long to redo
 
 _answers: WeakKeyDictionary[Engine, tuple[int, dict[Hashable, Any]]] = WeakKeyDictionary()
 
