@@ -24,6 +24,9 @@ def changes(old: str, new: str) -> list[Piece]:
     """Sentence by sentence, and word by word where sentences differ."""
     pieces = []
     for before, after in _aligned(_SENTENCE_ENDS.split(old), _SENTENCE_ENDS.split(new)):
+        if before == after:
+            pieces.append(Piece("kept", _abridged(after)))
+            continue
         for removed, added in _aligned(_WORDS.findall(before), _WORDS.findall(after)):
             if removed == added:
                 pieces.append(Piece("kept", _abridged(added)))
@@ -33,11 +36,23 @@ def changes(old: str, new: str) -> list[Piece]:
 
 
 def _aligned(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[str, str]]:
-    if old == new or max(len(old), len(new)) > _MOST_COMPARED:
-        yield "".join(old), "".join(new)
-        return
-    for _, old_start, old_end, new_start, new_end in SequenceMatcher(a=old, b=new).get_opcodes():
-        yield "".join(old[old_start:old_end]), "".join(new[new_start:new_end])
+    """Stretches of both, side by side. The shared start and end are set aside first."""
+    head = _shared(old, new)
+    tail = _shared(old[head:][::-1], new[head:][::-1])
+    before, after = old[head : len(old) - tail], new[head : len(new) - tail]
+    stretches = [(old[:head], new[:head])]
+    if max(len(before), len(after)) > _MOST_COMPARED:
+        stretches.append((before, after))
+    else:
+        steps = SequenceMatcher(a=before, b=after).get_opcodes()
+        stretches += [(before[a:b], after[c:d]) for _, a, b, c, d in steps]
+    stretches.append((old[len(old) - tail :], new[len(new) - tail :]))
+    return (("".join(left), "".join(right)) for left, right in stretches)
+
+
+def _shared(old: Sequence[str], new: Sequence[str]) -> int:
+    differing = (place for place, (a, b) in enumerate(zip(old, new, strict=False)) if a != b)
+    return next(differing, min(len(old), len(new)))
 
 
 def _abridged(text: str) -> str:

@@ -72,7 +72,7 @@ def test_changes_spell_out_both_versions(old, new):
 
 
 def test_a_change_is_shown_word_by_word_between_abridged_context():
-    around = "Nothing changes here. " * 40
+    around = "Nothing changes here. " * 4000
     pieces = changes(f"{around}Nine were hurt. {around}", f"{around}Ten were hurt. {around}")
     assert [(p.kind, p.text) for p in pieces if p.kind != "kept"] == [
         ("removed", "Nine "),

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from fastapi import APIRouter, Request, Response
 
-from tidings.store.browsing.calendar import Calendar
+from tidings.store.browsing.calendar import Calendar, stories_per_day
 from tidings.store.browsing.names import NameProfile, profile_name
 from tidings.store.browsing.ranking import Order
 from tidings.web.access import Db, Reader
@@ -40,11 +40,12 @@ def name_page(
     with db.read() as connection:
         query = selection.whole
         profile = profile_name(connection, viewer.audience, name_id, query, sort, page, _PER_PAGE)
+        calendar = Calendar(stories_per_day(connection, viewer.audience), today(viewer))
 
-    calendar = Calendar(profile.coverage, today(viewer))
+    # The axis is that of all the news, so that it also shows when the name was absent.
     period = calendar.span and calendar.span.widened(_SHORTEST_AXIS)
     if any(selection.days):
         period = calendar.period(*selection.days)
-    chart = time_chart(period, [Series("Stories", calendar.counts)]) if period else None
+    chart = time_chart(period, [Series("Stories", profile.coverage)]) if period else None
     context = NamePage(profile, chart, sort, selection)
     return render(request, "reading/name.html", context)
