@@ -28,7 +28,7 @@ def fit(dossiers: list[list[Report]], references: list[str]) -> headline.Ranker:
 
     rows, used = [], []
     for pool, wanted in cases:
-        by_term = pool.word_features(pool.lines)
+        by_term = pool.word_features([line.text for line in pool.lines])
         rows += by_term.values()
         used += [term in wanted for term in by_term]
     model = LogisticRegression(fit_intercept=False, max_iter=500).fit(np.array(rows, float), used)
@@ -36,8 +36,8 @@ def fit(dossiers: list[list[Report]], references: list[str]) -> headline.Ranker:
 
     features, overlaps = [], []
     for pool, wanted in cases:
-        chances = headline.word_chances(pool, pool.lines, words)
         candidates = list(headline.candidates(pool, pool.lines))
+        chances = headline.word_chances(pool, candidates, words)
         x = np.array([headline.candidate_features(each, pool, chances) for each in candidates])
         y = np.array([f1(pool.terms.of(each.text.split()), wanted) for each in candidates])
         # Only the differences within a dossier decide anything.

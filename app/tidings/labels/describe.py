@@ -19,7 +19,7 @@ SUMMARISED_REPORTS = 10
 SAMPLED_REPORTS = 24  # for the headline, keywords and topics
 SUMMARISED_CHARACTERS = 3000  # of each of a few reports; with more, less of each is read
 ALL_SUMMARISED_CHARACTERS = 18_000
-CHARACTERS_PER_WORD = 9  # with room for datelines, captions and a last sentence that is cut off
+CHARACTERS_PER_WORD = 8  # with room for datelines, captions and a last sentence that is cut off
 
 Dossier = tuple[Sequence[Report], Citation | None]  # at least one report; the previous headline
 

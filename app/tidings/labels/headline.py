@@ -30,6 +30,7 @@ IDEAL_CLAUSE = 12  # words; a sentence is wordier than a title, and an early cut
 LONGEST_HEADLINE = 200  # characters
 LEAD = 600  # characters in which a story's first sentence is looked for
 CONTENDERS = 4  # titles that candidates are cut from
+CLAUSES_PER_LEAD = 2
 WIDE_DOSSIER = 10  # reports
 # In expected overlap: how much better a headline must be to replace the one that readers know,
 # and what a flaw costs.
@@ -63,7 +64,7 @@ def headline(
     if not found:
         return lone_headline(reports[0], [])
     ranker = _ranker()
-    chances = word_chances(pool, lines, ranker.words)
+    chances = word_chances(pool, found, ranker.words)
 
     def merit(candidate: Candidate) -> float:
         overlap: float = sum(
@@ -84,6 +85,8 @@ def candidates(pool: Pool, lines: Sequence[Line]) -> Iterator[Candidate]:
         text, start = line.whole, line.start
         end = line.end if line.in_title else _before_full_stop(text, line.end)
         found = list(clauses(text, start, end, pool.language))
+        if not line.in_title:  # of a sentence's many clauses, only the likelier lengths
+            found = sorted(found, key=lambda clause: _awkwardness(text, clause))[:CLAUSES_PER_LEAD]
         if pool.language == "en":
             if people := [each for each in _people(line.report) if f" {each} " in line.text]:
                 found += [short for each in found for short in without_role(text, each, people)]
@@ -94,11 +97,11 @@ def candidates(pool: Pool, lines: Sequence[Line]) -> Iterator[Candidate]:
                 yield Candidate(span, line, clause)
 
 
-def word_chances(pool: Pool, lines: Sequence[Line], weights: list[float]) -> dict[int, float]:
-    """For each term of the lines, the probability that an editor's headline has it."""
+def word_chances(pool: Pool, found: Sequence[Candidate], weights: list[float]) -> dict[int, float]:
+    """For each term of the candidates, the probability that an editor's headline has it."""
     return {
         term: 1 / (1 + exp(-sum(map(mul, features, weights))))
-        for term, features in pool.word_features(lines).items()
+        for term, features in pool.word_features([each.text for each in found]).items()
     }
 
 

@@ -17,8 +17,8 @@ from tidings.model.analysis import Name
 from tidings.model.labels import Report
 
 MOST_KEYWORDS = 8
-PHRASES_PER_REPORT = 40  # the first ones; news puts what matters first
-CANDIDATES = 20
+PHRASES_PER_REPORT = 30  # the first ones; news puts what matters first
+CANDIDATES = 16
 # Words keep company, so a phrase is far commoner than its words' shares multiplied.
 SHARE_WITH_COMPANION = 0.2
 COMMONEST = 0.08  # a word in more of all stories than this ("people", "year") describes none

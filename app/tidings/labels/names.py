@@ -12,7 +12,7 @@ from tidings.model.labels import Report
 from tidings.query.words import name_key
 
 MOST_NAMES = 15
-COMPARED = 60  # the commonest spellings; merging compares each with each
+COMPARED = 40  # the commonest spellings are merged; the rest could not make the list
 
 _CREDITS = frozenset(
     """reuters, reuter, thomson reuters, ap, associated press, the associated press, afp, upi, anp,

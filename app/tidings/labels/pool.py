@@ -17,7 +17,7 @@ from tidings.model.labels import Report
 
 OPENING_TERMS = 50  # of a report: about its first two paragraphs
 LAST_PLACE = 12  # in a title; later words are all equally marginal
-FIRST_NAMES = 6  # of a report
+FIRST_REPORTS, FIRST_NAMES = 4, 6  # the names that a headline can have are among these
 
 _QUOTED = re.compile(r"""(?:^|\s)['‘"“](.+?)['’"”](?!\w)""")
 _KINDS = (VERB, EITHER, GERUND, ADJECTIVE, ADVERB)
@@ -70,13 +70,12 @@ class Pool:
         terms = (term for line in self._lines for term in line if term > 0)
         return max(terms, key=lambda term: self._in_lines[term] + self._in_leads[term], default=0)
 
-    def word_features(self, lines: Sequence[Line]) -> dict[int, list[float]]:
-        """For each term of these lines, what tells whether an editor would use it."""
-        texts = [line.text for line in lines]
+    def word_features(self, texts: Sequence[str]) -> dict[int, list[float]]:
+        """For each term of these texts, what tells whether an editor would use it."""
         pieces = {term: piece for piece in " ".join(texts).split() for term in self.terms[piece]}
         places = {term: at for line in self._lines for at, term in enumerate(line[:LAST_PLACE])}
         quoted = self.terms.of(" ".join(_QUOTED.findall("\n".join(texts))).split())
-        roles = self._roles(lines)
+        roles = self._roles()
         in_openings, prominence = self._openings(pieces.keys())
         features = {}
         for term, piece in pieces.items():
@@ -108,10 +107,10 @@ class Pool:
                     prominence[term] += log1p(count) * scale
         return shares, prominence
 
-    def _roles(self, lines: Sequence[Line]) -> dict[int, tuple[int, ...]]:
+    def _roles(self) -> dict[int, tuple[int, ...]]:
         roles: dict[int, tuple[int, ...]] = {}
-        for line in lines:
-            for name in line.report.analysis.names[:FIRST_NAMES]:
+        for report in self.reports[:FIRST_REPORTS]:
+            for name in report.analysis.names[:FIRST_NAMES]:
                 terms = self.terms.of(name.text.split())
                 roles.update(dict.fromkeys(terms, _ROLES[name.type]))
                 if name.type == "person":

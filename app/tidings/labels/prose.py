@@ -51,23 +51,33 @@ _PRONOUNS = word_set("he she they his her their him them")
 _PERSONAL = word_set("i we our you your i'm i’m we're we’re you're you’re my")
 _FIRST_WORD = re.compile(r"\w+")
 
-# The pattern is tried only on a sentence with one of these words, or with an odd character.
-_SUSPECT = word_set(
-    """photo photo: photos photograph image image: images caption pictured left, right, center,
-    click subscribe sign newsletter contributed reporting copyright rights cookies javascript
-    browser read watch follow advertisement playback crawl crawls highlights updated published
-    posted file foto foto: lees abonneer lire abonnez-vous"""
-)
-_ODD_CHARACTER = re.compile(r"[|©@<>{}/(\t]")
-_BOILERPLATE = re.compile(
-    r"""[|©<>{}\t]|https?:|www\.|\.com/|\w@\w|getty|\b(?:ap|file)\sphoto|\bphoto(?:graph)?(?::|\sby)
-    |\((?:photo|image|foto|left|right|[lrc]\)|credit|file|published)|/(?:ap|afp|reuters|epa)\b
-    |\b(?:ap|afp|reuters)/|\b(?:image|media|photo|hide|toggle)\scaption|\bimage:|\bfoto:|\bpictured\b
-    |,\s(?:left|right|center),|\bclick\s(?:here|on|to)|^subscribe|^sign\sup|\bour\snewsletter
-    |contributed\s(?:to\sthis|report)|reporting\sby|^copyright|rights\sreserved|\buses?\scookies
-    |enable\sjavascript|your\sbrowser|^(?:read|watch|follow|lees|lire|abonne)\b|^advertisement
-    |media\splayback|\bcrawls?\s(?:data|are|of)|^story\shighlights|^(?:updated|published|posted|file)\b""",
+# Captions, credits and the furniture of web pages: each pattern is tried only where its cue is.
+_ODD_CHARACTER = re.compile(r"[|©<>{}\t@/(]")
+_MARKUP = re.compile(r"[|©<>{}\t]|https?:|@")
+_CREDIT = re.compile(
+    r"""\((?:photo|image|foto|left|right|[lrc]\)|credit|file|published|ap\sphoto)
+    |/(?:ap|afp|reuters|epa|getty|(?<=\.com/)|(?<=\bap/)|(?<=afp/)|(?<=reuters/))""",
     re.VERBOSE,
+)
+_FURNITURE = {
+    cue: re.compile(pattern)
+    for cues, pattern in {
+        "getty pictured photo: image: foto: javascript": r"",
+        "photo photograph": r"(?:ap|file) photo|photo(?:graph)? by",
+        "caption": r"(?:image|media|photo|hide|toggle) caption",
+        "left, right, center,": r", (?:left|right|center),",
+        "click": r"click (?:here|on|to)",
+        "contributed reporting": r"contributed (?:to this|report)|reporting by",
+        "newsletter browser cookies": r"our newsletter|your browser|uses? cookies",
+        "rights playback highlights": r"rights reserved|media playback|^story highlights",
+        "crawl crawls": r"crawls? (?:data|are|of)",
+    }.items()
+    for cue in cues.split()
+}
+_CUES = frozenset(_FURNITURE)
+_INSTRUCTIONS = word_set(
+    """subscribe sign read watch follow copyright advertisement updated published posted file lees
+    lire abonneer abonnez"""
 )
 
 
@@ -147,11 +157,9 @@ def _stands_alone(text: str, language: str) -> bool:
     lower = text.lower()
     words = lower.split()
     first = _FIRST_WORD.match(lower)
-    if first and first[0] in _OPENERS.get(language, ()):
+    if first and (first[0] in _OPENERS.get(language, ()) or first[0] in _INSTRUCTIONS):
         return False
-    if (not _SUSPECT.isdisjoint(words) or _ODD_CHARACTER.search(text)) and _BOILERPLATE.search(
-        lower
-    ):
+    if _is_boilerplate(lower, words):
         return False
     if language != "en":
         return True
@@ -162,6 +170,14 @@ def _stands_alone(text: str, language: str) -> bool:
     if not _PRONOUNS.isdisjoint(words[:PRONOUN_REACH]) and _lacks_referent(text.split()):
         return False
     return not english_verbs().isdisjoint(words) or words[-1][:-1] in english_verbs()
+
+
+def _is_boilerplate(lower: str, words: list[str]) -> bool:
+    if _ODD_CHARACTER.search(lower) and (_MARKUP.search(lower) or _CREDIT.search(lower)):
+        return True
+    return not _CUES.isdisjoint(words) and any(
+        _FURNITURE[cue].search(lower) for cue in _CUES.intersection(words)
+    )
 
 
 def _lacks_referent(pieces: list[str]) -> bool:
