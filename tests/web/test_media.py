@@ -47,8 +47,15 @@ def until(page, condition):
     page.wait_for_function(f"() => {condition}", timeout=20_000)
 
 
-def position(page):
-    return page.evaluate(f"{MEDIA}.currentTime")
+def sign_in_and_note_seeks(live, page):
+    live.sign_in(page, "reader")
+    page.add_init_script(
+        "addEventListener('seeking', (e) => window.sought = e.target.currentTime, true)"
+    )
+
+
+def until_sought(page, seconds):
+    until(page, f"Math.abs(window.sought - {seconds}) < 0.3")
 
 
 def test_a_transcript_has_each_sentence_with_its_time(each_db, tmp_path):
@@ -94,19 +101,17 @@ def test_markup_in_captions_stays_text(db, tmp_path, reader):
 
 def test_a_story_page_seeks_follows_and_stops(db, tmp_path, live, page):
     story = broadcast(db, tmp_path).story_id
-    live.sign_in(page, "reader")
+    sign_in_and_note_seeks(live, page)
     page.goto(f"{live.url}/stories/{story}?at={len(RATES[0]) + 7}-{len(RATES[0]) + 12}#at")
-    until(page, f"{MEDIA}.readyState > 1")
-    assert page.evaluate(
-        f"{MEDIA}.played.length ? {MEDIA}.played.start(0) : {MEDIA}.currentTime"
-    ) == pytest.approx(5, abs=0.1)
+    until_sought(page, 5)
     page.get_by_text("Banks are expected").click()
+    until_sought(page, 6)
     until(
         page,
         "document.querySelector('.transcript [aria-current]')?.textContent.includes('governor')",
     )
     until(page, f"{MEDIA}.paused")
-    assert position(page) == pytest.approx(8, abs=0.5)
+    assert page.evaluate(f"{MEDIA}.currentTime") == pytest.approx(8, abs=0.5)
 
 
 def test_speech_joins_an_article_and_plays_from_its_dossier(db, tmp_path, live, page):
@@ -119,7 +124,7 @@ def test_speech_joins_an_article_and_plays_from_its_dossier(db, tmp_path, live, 
     assert run_next_job(context, "transcribe", partial(transcribe_recording, POOL))
     work(db)
 
-    live.sign_in(page, "reader")
+    sign_in_and_note_seeks(live, page)
     page.goto(f"{live.url}/dossiers/{seat_of(db, 'article').dossier_id}")
     play = page.locator("a[data-play]")
     with db.read() as connection:
@@ -129,15 +134,21 @@ def test_speech_joins_an_article_and_plays_from_its_dossier(db, tmp_path, live, 
     # The captions, which Whisper was not given, have this story from 43 to 72 seconds.
     assert (segment.start, segment.end) == pytest.approx((43, 72), abs=2)
     play.click()
-    until(page, f"{MEDIA}?.played.length")
-    assert page.evaluate(f"{MEDIA}.played.start(0)") == pytest.approx(segment.start, abs=0.1)
+    until_sought(page, segment.start)
+    until(page, f"{MEDIA}.currentTime > {segment.start + 0.5}")
     assert "Hawaii" in page.locator(".dock .transcript").inner_text()
 
-    later = page.locator(".dock [data-offset]").last
-    quote = f"{play.get_attribute('href')}?at={later.get_attribute('data-offset')}-9999"
-    seconds = float(later.get_attribute("data-seconds"))
-    page.locator("main a[href*='at=']").first.evaluate(
-        "(a, to) => { a.href = to; a.click(); }", quote
-    )
-    until(page, f"{MEDIA}.played.length && Math.abs({MEDIA}.played.start(0) - {seconds}) < 0.1")
+    with db.read() as connection:
+        paragraphs = read_transcript(connection, "members", segment.story).paragraphs
+    sentences = [each for paragraph in paragraphs for each in paragraph]
+    page.keyboard.press("Escape")
+    page.locator(
+        f"a[href^='/stories/{segment.story}?'][href*='at={sentences[1].span[0]}-']"
+    ).first.click()
+    until_sought(page, sentences[1].seconds)
     assert "/dossiers/" in page.url
+
+    page.goto(f"{live.url}/search?q=overreach+promised&view=stories")
+    page.locator("main a[href*='at=']").last.click()
+    until_sought(page, sentences[-1].seconds)
+    assert "/search" in page.url

@@ -1,10 +1,13 @@
 """Captions, transcripts and recordings as formats, and how files of one name make one show."""
 
-import glob
 import json
 import re
+import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
 
 from tidings.inputs.broadcasts import captions
 from tidings.inputs.broadcasts.naming import show_named
@@ -67,6 +70,21 @@ def _stem(document: Document) -> str:
     return stem if document.suffix in RECORDING_SUFFIXES else _QUALIFIER.sub("", stem, count=1)
 
 
+def _namesakes(path: Path) -> list[Path]:
+    """The files that are named alike up to the first dot. A large folder is listed only once."""
+    changed, now = path.parent.stat().st_mtime, time.time()
+    is_settled = now - changed > 2  # the coarsest file system counts in steps of two seconds
+    return _listing(path.parent, changed if is_settled else now)[path.name.partition(".")[0]]
+
+
+@lru_cache(maxsize=1)
+def _listing(folder: Path, _changed: float) -> dict[str, list[Path]]:
+    groups = defaultdict(list)
+    for path in sorted(folder.iterdir()):
+        groups[path.name.partition(".")[0]].append(path)
+    return groups
+
+
 def _companions(document: Document, suffixes: tuple[str, ...]) -> list[Document]:
     folder, stem = document.path.parent, _stem(document)
     origin = document.origin.removesuffix(document.name)
@@ -74,7 +92,7 @@ def _companions(document: Document, suffixes: tuple[str, ...]) -> list[Document]
         document
         if path == document.path
         else replace(document, path=path, origin=origin + path.name)
-        for path in sorted(folder.glob(f"{glob.escape(stem)}.*"))
+        for path in _namesakes(document.path)
         if path.suffix.lower() in suffixes and path.is_file() and not leaves(path, folder)
     ]
     return sorted((d for d in found if _stem(d) == stem), key=lambda d: suffixes.index(d.suffix))
