@@ -13,8 +13,8 @@ from tidings.worker.bursts import refresh_bursts
 
 _WORDS = """apple bridge budget carpet castle cheese choir concert court dairy desert engine fabric
 factory farm festival forest garden harvest highway hospital island jacket kitchen ladder library
-market meadow museum novel orchard painting pension piano prison railway river school soldier stadium
-statue teacher theatre tractor tunnel valley village violin wages wedding"""
+market meadow museum novel orchard painting pension piano prison railway river school soldier
+stadium statue teacher theatre tractor tunnel valley village violin wages wedding"""
 
 
 def prose(key):

@@ -14,7 +14,8 @@ from scipy.sparse import csr_array
 from tidings.bursts.statistic import Values, excess_chi_square
 from tidings.model.bursts import DayFeatures
 
-FEWEST_STORIES = 5  # the paper's df > 4
+FEWEST_STORIES = 5  # the paper's df > 4, here within the run that leads a burst
+FEWEST_AS_LABEL = 3  # for a feature that only joins one
 BASELINE_DAYS = 28  # with news: four of each weekday, and a gap in the archive is stepped over
 BASELINE_REACH = 366  # calendar days; news from before that says little about today's
 # A baseline of too few days, or of fewer stories than this many times the day's, is filled up with
@@ -95,7 +96,8 @@ class Counts:
         """The weighted count of each feature over consecutive stories."""
         ends = self.by_story.indptr[first_story : first_story + len(weights) + 1]
         columns = self.by_story.indices[ends[0] : ends[-1]]
-        return np.bincount(columns, np.repeat(weights, np.diff(ends)), len(self.features))
+        sums = np.bincount(columns, np.repeat(weights, np.diff(ends)), len(self.features))
+        return np.asarray(sums, np.float64)
 
 
 def _story_matrix(
@@ -111,7 +113,7 @@ def _story_matrix(
     feature = np.cumsum(is_first) - 1
     day_starts = np.cumsum([0, *(len(each.features) // 4 for each in news)])
     is_tested = (day_starts[tested.start] <= places) & (places < day_starts[tested.stop])
-    frequent = np.bincount(feature, is_tested) >= FEWEST_STORIES
+    frequent = np.bincount(feature, is_tested) >= FEWEST_AS_LABEL
     columns = np.empty(len(hashes), np.int32)
     columns[places] = np.where(frequent, np.cumsum(frequent) - 1, -1)[feature]
     kept = np.flatnonzero(columns >= 0)

@@ -90,7 +90,8 @@ def _related(counts: Counts, runs: Runs, stories: csr_array) -> csr_array:
 
     def in_overlap(run: Indexes) -> Indexes:
         row = run.astype(np.intp) * width
-        return np.searchsorted(entries, row + end) - np.searchsorted(entries, row + start)
+        count: Indexes = np.searchsorted(entries, row + end) - np.searchsorted(entries, row + start)
+        return count
 
     b, c = in_overlap(leader) - a, in_overlap(other) - a
     d = end - start - a - b - c

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tidings.bursts.counts import FEWEST_STORIES, Counts
+from tidings.bursts.counts import FEWEST_AS_LABEL, FEWEST_STORIES, Counts
 from tidings.bursts.statistic import SIGNIFICANT, excess_chi_square, surprise
 
 # p = 2.5e-5, the chance that the paper accepts when it asks for two significant days running.
@@ -40,7 +40,7 @@ def find_runs(counts: Counts) -> Runs:
 
     columns, rows = _days_of_slow_weeks(counts, above, daily)
     weekly = _join(counts, columns, rows, np.zeros(len(rows), bool), quiet_days=WEEK)
-    return Runs(*map(np.concatenate, zip(daily, weekly, strict=True)))
+    return Runs._make(map(np.concatenate, zip(daily, weekly, strict=True)))
 
 
 def _join(
@@ -75,7 +75,8 @@ def _join(
     may_lead = (np.bincount(run) > 1) | (np.bincount(run, suffices_alone[kept]) > 0)
     may_lead &= stories >= FEWEST_STORIES
     closes = np.roll(opens, -1)
-    return Runs(columns[opens], rows[opens], rows[closes], strength, may_lead)
+    runs = columns[opens], rows[opens], rows[closes], strength, may_lead
+    return Runs._make(each[stories >= FEWEST_AS_LABEL] for each in runs)
 
 
 def _days_of_slow_weeks(

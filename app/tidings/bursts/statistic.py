@@ -38,11 +38,12 @@ def excess_chi_square(*table: ArrayLike) -> Values:
     return statistic
 
 
-def surprise(observed: Values, expected: Values) -> Values:
+def surprise(observed: ArrayLike, expected: ArrayLike) -> Values:
     """The log-likelihood ratio G² of counts above their expectation.
 
     It ranks where χ² only tests: χ² grows with the square of a rare feature's count, so six
     stories on an unknown firm would outrank sixty on a war.
     """
+    observed, expected = np.asarray(observed), np.asarray(expected)
     ratio: Values = 2 * (xlogy(observed, observed / expected) - (observed - expected))
     return np.where(observed > expected, ratio, 0.0)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 import regex
-from Stemmer import Stemmer
+from Stemmer import Stemmer  # type: ignore[import-not-found, unused-ignore]
 
 STEMMED_LANGUAGES = ("en", "nl", "de", "fr", "es")
 LONGEST_TERM = 64  # longer runs are encoded data, and PostgreSQL refuses very long lexemes

@@ -46,8 +46,15 @@ def count_bursts(
     return connection.scalar(counted) or 0
 
 
+def load_bursts(connection: Connection, audience: Audience, ids: Sequence[int]) -> list[Burst]:
+    """In the order of the ids, without those that the audience cannot see."""
+    chosen = _bursts(audience).where(among(connection, bursts.c.id, ids))
+    by_id = {burst.id: burst for burst in _load(connection, audience, chosen)}
+    return [by_id[each] for each in ids if each in by_id]
+
+
 def get_burst(connection: Connection, audience: Audience, burst_id: int) -> Burst:
-    found = _load(connection, audience, _bursts(audience).where(bursts.c.id == burst_id))
+    found = load_bursts(connection, audience, [burst_id])
     if not found:
         raise NotFoundError("There is no such burst.")
     return found[0]

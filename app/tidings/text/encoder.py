@@ -40,7 +40,8 @@ class StaticEncoder:
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
         rows = [b"".join(map(self.pieces, text.split())) for text in texts]
         sums: NDArray[np.float32] = piece_matrix(rows, len(self.table)) @ self.table
-        return sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-9)
+        sums /= np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-9)
+        return sums
 
     def _pieces(self, word: str) -> bytes:
         """The rows of the table that spell the word, as uint16."""

@@ -41,6 +41,6 @@ def noun_phrases(tokens: Tokens, taken: NDArray[np.bool_]) -> list[list[str]]:
     phrases = tokens.spell(starts, lasts[order] + 1)
     usual = lexicon(tokens.language).usual
     for place in np.flatnonzero((tokens.opens_sentence & tokens.having(Trait.CAPITALISED))[starts]):
-        first, space, rest = phrases[place].partition(" ")
-        phrases[place] = usual.get(first.lower(), first) + space + rest
+        word, space, rest = phrases[place].partition(" ")
+        phrases[place] = usual.get(word.lower(), word) + space + rest
     return [list(dict.fromkeys(phrases[story])) for story in tokens.by_story(starts)]

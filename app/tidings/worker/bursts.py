@@ -37,7 +37,8 @@ def refresh_bursts(database: Database, generation: Generation, days: Sequence[in
 
 def _count(day: int, stories: Sequence[DayStory]) -> tuple[DayFeatures, DayFeatures]:
     """For members, and for visitors, to whom one public copy of a private story is a report."""
-    of_members, of_visitors = [], {}
+    of_members: list[Counted] = []
+    of_visitors: dict[int, Counted] = {}
     for story in stories:
         makers = f"{story.source_name},{story.author or ''}"
         counted = Counted(story.id, story.source, story.analysis, makers)

@@ -32,6 +32,6 @@ burst_stories = derived_table(
     *audience_columns(),
     Column("story_id", Integer, primary_key=True, autoincrement=False),
     Column("features", Integer, nullable=False),  # a bit for each of the burst's that it has
-    Index(None, "story_id"),
+    Index(None, "story_id", "for_members", "for_visitors", "burst_id", "features"),
     sqlite_with_rowid=False,
 )

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from tidings.text.tokens import Tokens
 from tidings.text.vocabulary import Trait
 
+MOST_CUES = 200  # looked at in one story; a longer list of credits is not worth the time
 REACH = 30  # tokens either side of a cue in which its credit must lie
 
 # The patterns read one stretch between stops, brackets or dashes, with a space after each token.
@@ -40,6 +41,8 @@ def in_credits(tokens: Tokens) -> NDArray[np.bool_]:
     """Which tokens are in a byline or credit, or are a ticker such as `<TX>`."""
     credited = np.roll(tokens.having(Trait.OPENS_TICKER), 1) & np.roll(tokens.glued, -1)
     cues = np.flatnonzero(tokens.having(Trait.CREDIT_CUE))
+    before = np.arange(len(cues)) - np.searchsorted(cues, tokens.starts[tokens.story[cues]])
+    cues = cues[before < MOST_CUES]
     loose_hyphen = tokens.having(Trait.HYPHEN) & ~tokens.glued
     dividers = np.flatnonzero(tokens.having(Trait.DIVIDES) | loose_hyphen)
     after = np.searchsorted(dividers, cues)

@@ -25,7 +25,7 @@ class Mentions(NamedTuple):
 
 def find_mentions(tokens: Tokens, left_out: Mask) -> Mentions:
     places = tagger.candidates(tokens)
-    places = places[~(left_out | tokens.having(Trait.HONORIFIC))[places]]
+    places = places[~(left_out | tokens.having(Trait.HONORIFIC | Trait.DIVIDES))[places]]
     tags = tagger.tag(tokens, places)
     if tokens.language not in tagger.TAUGHT_LANGUAGES:
         tags = by_rule(tokens, places, tags)

@@ -125,7 +125,8 @@ def tag(tokens: Tokens, places: NDArray[np.intp]) -> NDArray[np.float32]:
         hidden = np.rint(np.maximum(hidden, 0) * model.hidden_scale)
         scores[rows] = (hidden @ model.output + model.output_bias) * model.output_scale
     odds: NDArray[np.float32] = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return odds / odds.sum(axis=1, keepdims=True)
+    odds /= odds.sum(axis=1, keepdims=True)
+    return odds
 
 
 def _vectors(tokens: Tokens) -> Column[np.int8]:
