@@ -4,6 +4,7 @@
 
 Both answer in this process, without a socket, with 20 stories and the 20 commonest values of each
 facet. Datasette gets FTS5 with Porter stemming and no time limits, so that it finishes its counts.
+Its table keeps no texts, since its facets would read them all, so it shows no snippets either.
 """
 
 import json
@@ -63,6 +64,7 @@ def write_peer_file(db: Database, path: Path) -> None:
             CREATE VIRTUAL TABLE stories_fts
                 USING FTS5 (title, text, tokenize="porter", content="stories");
             INSERT INTO stories_fts (stories_fts) VALUES ('rebuild'), ('optimize');
+            ALTER TABLE stories DROP COLUMN text;
             """
         )
 

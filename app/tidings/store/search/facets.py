@@ -44,7 +44,7 @@ Facets = dict[Field, list[FacetValue]]
 
 def count_facets(connection: Connection, hits: Hits, audience: Audience) -> Facets:
     counted: dict[Field, dict[str, int]] = {
-        "source": _sources(connection, hits),
+        "source": count_sources(connection, hits),
         **_names(connection, hits),
         "topic": _topic_counts(connection, hits, audience),
         "medium": _decoded(commonest(*tally(hits.media), VALUES_SHOWN)),
@@ -64,7 +64,7 @@ def topics_of(connection: Connection, audience: Audience, dossier_ids: Ints) -> 
     return _topics[audience].rows_of(connection, dossier_ids)
 
 
-def _sources(connection: Connection, hits: Hits) -> dict[str, int]:
+def count_sources(connection: Connection, hits: Hits) -> dict[str, int]:
     counts = commonest(*tally(hits.sources), VALUES_SHOWN)
     named = select(*sources.c["id", "name"]).where(among(connection, sources.c.id, counts))
     return {name: counts[source_id] for source_id, name in connection.execute(named)}
