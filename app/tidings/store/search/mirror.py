@@ -81,7 +81,7 @@ class Mirror:
                 return known.columns
             if known and known.previous <= revision < known.revision:
                 return self._patched(connection, known.columns, known.changed)
-            changed = known and _changed_between(connection, known.revision, revision)
+            changed = _changed_between(connection, known.revision, revision) if known else None
             if known is None or changed is None:
                 copy = _Copy(
                     revision, fetch_columns(connection, self._query), revision, frozenset()

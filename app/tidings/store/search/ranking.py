@@ -58,7 +58,8 @@ def dossier_scores(hits: Hits, scores: Scores, sort: Sort) -> Scores:
     dossier_ids, _ = hits.per_dossier
     if sort == "relevance":
         # Rounded, since the order of adding differs from one request to the next.
-        return np.bincount(hits.dossiers, scores**_SHARPNESS)[dossier_ids].round(9)
+        sums = np.bincount(hits.dossiers, scores**_SHARPNESS)
+        return np.asarray(sums[dossier_ids].round(9), np.float64)
     best = np.full(dossier_ids.max(initial=0) + 1, -np.inf)
     np.maximum.at(best, hits.dossiers, scores)
     return best[dossier_ids]

@@ -99,7 +99,8 @@ def _padded_key(text: str) -> str:
 def _read(connection: Connection, field: Listed, audience: Audience) -> Iterable[tuple[str, Any]]:
     if field == "source":
         seen = exists().where(stories.c.source_id == sources.c.id, visible(stories, audience))
-        named = dict(connection.execute(select(*sources.c["id", "name"]).where(seen)).all())
+        rows = connection.execute(select(sources.c.id, sources.c.name).where(seen))
+        named: dict[int, str] = dict(rows.all())
         spelled = connection.execute(select(*source_spellings.c["spelling", "source_id"]))
         others = ((text, each) for text, each in spelled if each in named)
         return {*((name.casefold(), each) for each, name in named.items()), *others}
