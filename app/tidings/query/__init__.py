@@ -1,0 +1,1 @@
+"""The query language, and the folding and stemming shared by index and query."""
