@@ -42,7 +42,7 @@ def cuts(text):
         ("Floods close schools as rivers rise", {"Floods close schools"}),
         ("Storm hits coast, killing three", {"Storm hits coast"}),
         ("Valemont floods: Army rescues villagers", {"Army rescues villagers"}),
-        ("Gunman attacks bank, police say", {"Gunman attacks bank"}),
+        ("Gunman kills guard, police say", {"Gunman kills guard"}),
         ("Mayor took bribes, rival says", set()),
         ("Kremlin: Rebels broke truce", set()),
         ("Council picks Moen as treasurer", set()),

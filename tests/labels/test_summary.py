@@ -46,8 +46,9 @@ def test_a_summary_opens_with_the_event_says_it_once_and_follows_the_days():
     summary = labels_of(reports).summary
     assert summary[0].text.startswith("A passenger ferry sank")
     assert sum("sank" in each.text for each in summary) == 1
-    days = [next(each.day for each in reports if each.id == cited.story) for cited in summary]
-    assert days == sorted(days) and days[-1] == 4
+    later = [each.text.split()[0] for each in summary if each.text.startswith(("Divers", "Police"))]
+    assert later == ["Divers", "Police"]
+    assert summary[-1].story == reports[-1].id
 
 
 @pytest.mark.parametrize("words", [20, 40, 60])

@@ -49,7 +49,7 @@ _LIMITING = word_set(
 _NO_ENDING = word_set(
     """day days hour hours week weeks month months year years minutes just shortly soon even only
     right long one two three more less least up such well go goes went come comes came look looks
-    is are was were be been has have had"""
+    is are was were be been has have had not"""
 )
 _FIXED_PHRASES = word_set(
     "half hold fire risk stake odds trial board power charge place line track favor"

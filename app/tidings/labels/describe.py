@@ -29,7 +29,7 @@ def describe(
 ) -> list[Labels]:
     """Label each dossier. None depends on the others, nor on the order of its reports.
 
-    With `words=0` there is no summary and no chronology, which saves most of the work.
+    With `words=0` there is no summary and no chronology, which saves about half the work.
     """
     if not dossiers:
         return []

@@ -27,7 +27,8 @@ from tidings.text.casing import is_shouted
 IDEAL_WORDS = 7  # what fits a lane of the timeline
 LONGEST_TITLE = 14  # words; a lone story's title is cut only if it is longer
 IDEAL_CLAUSE = 12  # words; a sentence is wordier than a title, and an early cut loses the event
-LONGEST_HEADLINE = 200  # characters
+LONGEST_HEADLINE = 280  # characters; only a sentence that allows no cut comes near it
+CLIPPED_HEADLINE = 100  # characters, of speech or a table that has no sentences
 LEAD = 600  # characters in which a story's first sentence is looked for
 CONTENDERS = 4  # titles that candidates are cut from
 CLAUSES_PER_LEAD = 2
@@ -140,7 +141,7 @@ def lone_headline(report: Report, leads: Sequence[Sentence]) -> Citation:
         found = clauses(text, start, end, report.analysis.language)
         start, end, *_ = min(found, key=lambda clause: _awkwardness(text, clause))
     if end - start > LONGEST_HEADLINE:
-        limit = start + LONGEST_HEADLINE
+        limit = start + CLIPPED_HEADLINE
         end = max(text.rfind(" ", start, limit), 0) or limit
     return cite(report, start, end, in_title)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from tidings.labels.clauses import Clause, Cut
 from tidings.labels.grammar import EVENTS, word_of
 from tidings.labels.terms import Terms
-from tidings.labels.usage import ADJECTIVE, NOUN, PROPER_NOUN
+from tidings.labels.usage import ADJECTIVE, FUNCTION_WORD, NOUN, PROPER_NOUN, VERB
 
 LONGEST = 10  # words, as in the paper
 
@@ -36,6 +36,9 @@ def phrases_around(
             first -= 1
         if head + 2 < len(words) and words[head + 1].lower in _LINKS and is_nominal[head + 2]:
             last = is_nominal.index(False, head + 2) - 1
+        following = words[last + 1].kind if last + 1 < len(words) else FUNCTION_WORD
+        if following != FUNCTION_WORD and (last > head or following != VERB):
+            continue  # the phrase may well go on: "Trump campaign spy"
         span = pieces[first].start(), pieces[last].end()
         phrase = text[slice(*span)]
         if (

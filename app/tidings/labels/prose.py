@@ -17,7 +17,8 @@ UNSPACED_LANGUAGES = frozenset(("zh", "ja", "th", "lo", "km", "my"))
 
 _DATELINE = re.compile(
     r"""(?:>>+|[•*–—-])\s*
-    | [^()]{0,60}?\(\s?(?:AP|AFP|UPI|ANP|dpa|CNN\w*|Reuters|REUTERS|Xinhua|Bloomberg)\s?\)[\s:–—―-]*
+    | [^()]{0,60}?\(\s?(?:AP|AFP|UPI|ANP|dpa|CNN\w*|Reuters|REUTERS|Xinhua|Bloomberg)\s?\)
+      (?!\s?[a-z,])[\s:–—―-]*
     | [^()]{0,45}\([^()]{2,25}\)\s*(?:[–—―_]|--?\s)\s*(?=["“A-Z0-9])
     | \w+day,\s\w+\s\d\d?,\s\d{4}\s(?=[A-Z])
     | [^/]{0,45}/[A-Z]{3,8}/\.?\s*

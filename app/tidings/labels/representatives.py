@@ -23,15 +23,6 @@ def in_main_language(reports: Sequence[Report]) -> list[Report]:
     return [report for report in ordered if report.analysis.language == language]
 
 
-def most_central(reports: Sequence[Report], count: int) -> list[Report]:
-    """The reports nearest to their centroid, in the order given."""
-    if len(reports) <= count:
-        return list(reports)
-    vectors = vectors_of([report.analysis for report in reports]).astype(np.int64)
-    nearest = np.argsort(-(vectors @ vectors.sum(axis=0)), kind="stable")[:count]
-    return [reports[place] for place in sorted(nearest.tolist())]
-
-
 def representatives(reports: Sequence[Report], count: int) -> list[Report]:
     """The central report of each of `count` equal stretches, so that every phase has its say."""
     if len(reports) <= count:
