@@ -7,7 +7,7 @@ from typing import Any
 from tidings.web.charts import sparkline
 from tidings.web.current import current_zone
 from tidings.web.dates import day, days
-from tidings.web.links import changed, clause, filter_url, quote_url
+from tidings.web.links import changed, clause, filter_url, here, quote_url
 
 
 def number(value: float) -> str:
@@ -38,5 +38,5 @@ FILTERS: dict[str, Callable[..., Any]] = {
 }
 GLOBALS: dict[str, Callable[..., Any]] = {
     each.__name__: each
-    for each in (changed, clause, filter_url, quote_url, is_web_address, sparkline)
+    for each in (changed, clause, filter_url, here, quote_url, is_web_address, sparkline)
 }

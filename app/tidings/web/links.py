@@ -7,10 +7,11 @@ from fastapi import Request
 from tidings.model.period import Period
 from tidings.query.writing import filter_text, narrowed, quoted
 from tidings.store.cards import Quote
-from tidings.web.addresses import own_path, url
+from tidings.web.addresses import own_path, url, with_query
 from tidings.web.current import rendering_for
+from tidings.web.desk_bar import SCOPED_PAGES, desk_bar
 
-_FILTERED_IN_PLACE = ("/", "/search", "/topics", "/bursts")
+_PASSING = ("page", "after", "marked")  # they mean nothing in another list
 _ANY_CLAUSE = 'tag:"any clause"'
 _ENCODED_ANY_CLAUSE = quote_plus(_ANY_CLAUSE)
 
@@ -18,9 +19,15 @@ _ENCODED_ANY_CLAUSE = quote_plus(_ANY_CLAUSE)
 def changed(path: str | None = None, /, **changes: object) -> str:
     """This page's address with some parameters set, or dropped if None, and back on page 1."""
     request = rendering_for.get()
-    asked = request.query_params
-    kept = {name: asked.getlist(name) for name in asked if any(asked.getlist(name))}
-    return url(request, path or own_path(request), **(kept | {"page": None} | changes))
+    kept = _asked(request) | dict.fromkeys(_PASSING) | changes
+    address = with_query(path or own_path(request), **kept)
+    return desk_bar(request).at(None, "/") if address == "/" else url(request, address)
+
+
+def here(**changes: object) -> str:
+    """This very page, without the sub-path, for a form to come back to."""
+    request = rendering_for.get()
+    return with_query(own_path(request), **(_asked(request) | changes))
 
 
 def clause(field: str | None, value: str | int) -> str:
@@ -48,8 +55,13 @@ def quote_url(quote: Quote) -> str:
     return f"{story}#at"
 
 
+def _asked(request: Request) -> dict[str, object]:
+    asked = request.query_params
+    return {name: asked.getlist(name) for name in asked if any(asked.getlist(name))}
+
+
 def _filter_pattern(request: Request, path: str | None, period: Period | None, is_new: bool) -> str:
-    if own_path(request) not in _FILTERED_IN_PLACE:
+    if own_path(request) not in SCOPED_PAGES:
         return url(request, "/search", q=_ANY_CLAUSE)
     query = request.query_params.get("q", "")
     days = {"from": period.first, "to": period.last} if period else {}

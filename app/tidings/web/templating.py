@@ -8,9 +8,11 @@ from markupsafe import Markup
 
 from tidings.folders import shipped
 from tidings.model.errors import StoreError
+from tidings.store.alerts.notices import count_unread
 from tidings.store.credentials import new_secret
 from tidings.store.health import HEARTBEAT_SECONDS, worker_is_running
-from tidings.web import addresses, formatting, guards
+from tidings.web import addresses, desk_bar, formatting, guards
+from tidings.web.access import identify
 from tidings.web.cookies import read_cookie
 from tidings.web.current import rendering_for
 from tidings.web.static_files import static_path
@@ -27,8 +29,9 @@ def environment() -> Environment:
     )
     templates.filters |= formatting.FILTERS
     templates.globals |= formatting.GLOBALS
+    templates.globals["desk_bar"] = lambda: desk_bar.desk_bar(rendering_for.get())
     templates.globals |= {
-        f.__name__: f for f in (url, static, csrf_token, csrf_field, worker_stopped)
+        f.__name__: f for f in (url, static, csrf_token, csrf_field, worker_stopped, unread_notices)
     }
     return templates
 
@@ -52,6 +55,17 @@ def csrf_token() -> str:
 def csrf_field() -> Markup:
     field = Markup('<input type="hidden" name="{}" value="{}">')
     return field.format(guards.CSRF_FIELD, csrf_token())
+
+
+def unread_notices() -> int:
+    request = rendering_for.get()
+    if (account := identify(request).account) is None:
+        return 0
+    try:
+        with request.app.state.database.read() as connection:
+            return count_unread(connection, account.id)
+    except StoreError:
+        return 0  # the page that says so must still render
 
 
 def worker_stopped() -> bool:

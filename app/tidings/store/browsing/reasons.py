@@ -53,7 +53,11 @@ def reasons_for(
 
     return Reasons(
         story.confidence,
-        bool(connection.scalar(select(exists().where(story_pins.c.story_id == story.id)))),
+        bool(
+            connection.scalar(
+                select(exists().where(story_pins.c.story_id == story.id, story_pins.c.moved))
+            )
+        ),
         [CloseStory(row, near[row.id]) for row in fellows],
         shared(lambda analysis: (name.text for name in analysis.names)),
         shared(lambda analysis: analysis.phrases),

@@ -77,7 +77,7 @@ visits = Table(
     "visits",
     metadata,
     _owner(in_key=True),
-    Column("began", BigInteger, nullable=False),  # the counter at the first visit
+    Column("began", Moment, nullable=False),  # the first visit
     Column("first_day", Integer, nullable=False),  # what was published before is history
     Column("since", BigInteger, nullable=False),  # where the visit before the latest ended
     Column("since_at", Moment),

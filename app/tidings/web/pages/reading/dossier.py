@@ -13,6 +13,7 @@ from tidings.store.cards import Card
 from tidings.web.access import Db, Reader
 from tidings.web.addresses import Id, PageNumber
 from tidings.web.charts import Cell, Chart, Series, lanes, time_chart
+from tidings.web.following import Following, following_for
 from tidings.web.moving import follow_merge
 from tidings.web.parameters import Selected, Selection
 from tidings.web.rendering import render
@@ -34,6 +35,7 @@ class DossierPage:
     stories: Page[StoryRow]
     order: StoryOrder
     selection: Selection
+    following: Following | None
 
 
 @router.get("/dossiers/{dossier_id}")
@@ -55,6 +57,7 @@ def dossier_page(
         if selection.whole:
             roll = read_roll(connection, audience, card.id, selection.whole)
         stories = page_of_stories(connection, audience, roll, order, page, _STORIES_PER_PAGE)
+        following = following_for(connection, viewer, "dossier", card.id)
 
     chart = _coverage_chart(card)
     by_source = [each.coverage for each in dossier.by_source[:_SOURCE_LANES]]
@@ -66,6 +69,7 @@ def dossier_page(
         stories,
         order,
         selection,
+        following,
     )
     return render(request, "reading/dossier.html", context)
 

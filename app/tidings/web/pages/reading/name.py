@@ -10,6 +10,7 @@ from tidings.store.browsing.ranking import Order
 from tidings.web.access import Db, Reader
 from tidings.web.addresses import PageNumber
 from tidings.web.charts import Chart, Series, time_chart
+from tidings.web.following import Following, following_for
 from tidings.web.parameters import NameId, Selected, Selection, today
 from tidings.web.rendering import render
 
@@ -25,6 +26,7 @@ class NamePage:
     chart: Chart | None
     sort: Order
     selection: Selection
+    following: Following | None
 
 
 @router.get("/names/{name_id}")
@@ -41,11 +43,12 @@ def name_page(
         query = selection.whole
         profile = profile_name(connection, viewer.audience, name_id, query, sort, page, _PER_PAGE)
         calendar = Calendar(stories_per_day(connection, viewer.audience), today(viewer))
+        following = following_for(connection, viewer, "name", name_id)
 
     # The axis is that of all the news, so that it also shows when the name was absent.
     period = calendar.span and calendar.span.widened(_SHORTEST_AXIS)
     if any(selection.days):
         period = calendar.period(*selection.days)
     chart = time_chart(period, [Series("Stories", profile.coverage)]) if period else None
-    context = NamePage(profile, chart, sort, selection)
+    context = NamePage(profile, chart, sort, selection, following)
     return render(request, "reading/name.html", context)

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 from fastapi import APIRouter, Request, Response
+from fastapi.responses import RedirectResponse
 
 from tidings.query.tree import Filter, sought
+from tidings.store import counters
 from tidings.store.browsing.bursts import ShownBurst, bursting_now
 from tidings.store.browsing.ranking import Grouping, Listing, Order, Ranked, Ranking, Sizes
 from tidings.store.browsing.scope import Scope
@@ -16,6 +18,7 @@ from tidings.store.tables.derived import TOPIC_SEPARATOR
 from tidings.web.access import Db, Reader
 from tidings.web.addresses import PageNumber
 from tidings.web.charts import Cell, Chart, Series, lanes, time_chart
+from tidings.web.desk_bar import home_address
 from tidings.web.pages.reading.periods import PeriodControl, period_control
 from tidings.web.parameters import Selected, Selection
 from tidings.web.rendering import render
@@ -45,6 +48,7 @@ class Overview:
     by: Grouping
     sort: Order
     sizes: Sizes
+    arrival: int
 
 
 @router.get("/")
@@ -59,6 +63,8 @@ def overview(
     undated: bool = False,
     page: PageNumber = 1,
 ) -> Response:
+    if home := home_address(request):
+        return RedirectResponse(home, 302)
     with db.read() as connection:
         scope = selection.scope(connection, viewer, undated)
         if not (scope.calendar.counts or scope.undated or selection.query):
@@ -74,6 +80,7 @@ def overview(
         facets = scope.facets(connection)
         bursting = bursting_now(connection, scope, _BURSTING)
         stale = staleness(connection, viewer.audience)
+        arrival = counters.current(connection, "arrival")
 
     chart, rows = None, []
     if scope.period:
@@ -93,16 +100,17 @@ def overview(
         bursting=bursting,
         stale=stale,
         facets=facets,
-        topics=_next_topics(facets["topic"], len(scope.hits)),
+        topics=next_topics(facets["topic"], len(scope.hits)),
         filtered_names=_filtered_names(selection, facets),
         by=by,
         sort=sort,
         sizes=sizes,
+        arrival=arrival,
     )
     return render(request, "reading/overview.html", context)
 
 
-def _next_topics(topics: list[FacetValue], stories: int) -> list[FacetValue]:
+def next_topics(topics: list[FacetValue], stories: int) -> list[FacetValue]:
     """A topic that every story has narrows nothing, so its children stand in for it."""
     shared = {"", *(each.value for each in topics if each.count == stories)}
     return [

@@ -9,9 +9,11 @@ from tidings.query.tree import Within, all_of
 from tidings.store.browsing.dossier import find_card
 from tidings.store.browsing.ranking import Listing, Order, Ranking
 from tidings.store.cards import Card
+from tidings.store.triage.following import Covered, who_covered
 from tidings.web.access import Db, Reader
 from tidings.web.addresses import Id, PageNumber
 from tidings.web.charts import Cell, Chart, Series, lanes, time_chart
+from tidings.web.following import Following, following_for
 from tidings.web.moving import follow_merge
 from tidings.web.pages.reading.dossier import SHORTEST_AXIS, surroundings
 from tidings.web.parameters import Selected, Selection
@@ -32,6 +34,8 @@ class StorylinePage:
     listing: Listing
     sort: Order
     selection: Selection
+    covered: Covered
+    following: Following | None
 
 
 @router.get("/storylines/{storyline_id}")
@@ -51,6 +55,8 @@ def storyline_page(
         ranking = Ranking.of(connection, viewer.audience, query)
         listing = ranking.listing(sort, "all", page, _DOSSIERS_PER_PAGE)
         biggest = [each.card for each in ranking.listing("size", "all", 1, _LANES).items]
+        covered = who_covered(connection, ranking.hits)
+        following = following_for(connection, viewer, "storyline", card.id)
 
     dated = sorted((each for each in biggest if each.coverage), key=lambda c: min(c.coverage))
     chart, rows = None, []
@@ -61,5 +67,7 @@ def storyline_page(
             period = Period(selection.first, selection.last)
         chart = time_chart(period, [Series("Stories", card.coverage)])
         rows = list(zip(dated, lanes(chart.axis, [each.coverage for each in dated]), strict=True))
-    context = StorylinePage(card, chart, rows, surroundings(card), listing, sort, selection)
+    context = StorylinePage(
+        card, chart, rows, surroundings(card), listing, sort, selection, covered, following
+    )
     return render(request, "reading/storyline.html", context)

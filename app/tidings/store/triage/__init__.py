@@ -1,0 +1,1 @@
+"""What is new to one account: its visits, read marks and mutes."""

@@ -1,0 +1,1 @@
+"""The JSON twins of triage, desks, watches and notes."""

@@ -1,0 +1,1 @@
+"""The working day: triage, desks, watches and notes."""
