@@ -1,6 +1,6 @@
 """Write the lexicons: how common words are cased in running text, and which are not nouns.
 
-python training/fit_lexicon.py DATA_FOLDER taught.jsonl
+python -m training.fit_lexicon DATA_FOLDER taught.jsonl
 """
 
 import argparse
@@ -14,6 +14,7 @@ from pathlib import Path
 from tidings.text.casing import is_shouted, is_title_case
 from tidings.text.sentences import sentence_spans
 from tidings.text.wordlists import ADJECTIVE, DATA, NOUN, OTHER_CLASS, stop_words
+from training.corpora import read_set
 
 FEWEST_USES = 2
 FEWEST_USES_OF_PAIR = 4
@@ -85,8 +86,8 @@ def main() -> None:
         taught = [json.loads(line) for line in lines]
     classes = word_classes(tag for story in taught for tag in story["tags"])
     write("en", cased_forms((story["text"] for story in taught), "en"), classes)
-    with gzip.open(args.data / "training/wikineural-nl.jsonl.gz", "rt", encoding="utf-8") as lines:
-        write("nl", cased_forms((json.loads(line)["text"] for line in lines), "nl"), {})
+    dutch = read_set(args.data, "training/wikineural-nl")
+    write("nl", cased_forms((row["text"] for row in dutch), "nl"), {})
 
 
 if __name__ == "__main__":

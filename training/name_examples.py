@@ -1,6 +1,5 @@
 """Labelled stories as the arrays that the name tagger learns from."""
 
-import gzip
 import json
 import re
 from collections import Counter, defaultdict
@@ -16,6 +15,7 @@ from tidings.text.names.judging import TYPES_OF_LABELS
 from tidings.text.tokens import Tokens
 from tidings.text.vocabulary import Trait
 from tidings.text.wordlists import lexicon
+from training.corpora import read_set
 
 EDGES = re.compile(r"(?:[Tt]he |\W)*(.*?)(?:['’]s|[^\w.])*", re.DOTALL)
 # Events, prizes and laws, which the teacher often takes for organisations.
@@ -48,18 +48,17 @@ def english(taught: Path) -> list[Labelled]:
 def dutch(data: Path) -> list[Labelled]:
     """WikiNEuRal has a space before every mark, which real text has not."""
     stories = []
-    with gzip.open(data / "training/wikineural-nl.jsonl.gz", "rt", encoding="utf-8") as lines:
-        for row in map(json.loads, lines):
-            spaces = [m.start() for m in re.finditer(r" (?=[.,:;)?!])|(?<=\() ", row["text"])]
-            text = "".join(letter for at, letter in enumerate(row["text"]) if at not in spaces)
-            spans = [
-                (
-                    *(e[side] - sum(s < e[side] for s in spaces) for side in ("start", "end")),
-                    e["type"],
-                )
-                for e in row["entities"]
-            ]
-            stories.append(Labelled(text, [span for span in _trimmed(text, spans) if span[2]]))
+    for row in read_set(data, "training/wikineural-nl"):
+        spaces = [m.start() for m in re.finditer(r" (?=[.,:;)?!])|(?<=\() ", row["text"])]
+        text = "".join(letter for at, letter in enumerate(row["text"]) if at not in spaces)
+        spans = [
+            (
+                *(e[side] - sum(s < e[side] for s in spaces) for side in ("start", "end")),
+                e["type"],
+            )
+            for e in row["entities"]
+        ]
+        stories.append(Labelled(text, [span for span in _trimmed(text, spans) if span[2]]))
     return stories
 
 

@@ -1,28 +1,28 @@
 """Let a spaCy model label news text, for fit_names.py and fit_lexicon.py to learn from.
 
-python training/teach_names.py DATA_FOLDER en_core_web_md taught.jsonl
+python -m training.teach_names DATA_FOLDER en_core_web_md taught.jsonl
 """
 
 import argparse
-import gzip
 import json
-import lzma
 import random
 from collections.abc import Iterator
 from pathlib import Path
 
 import spacy
 
+from training.corpora import read_set
+
 # Stories taken from each corpus: as many different names as a few minutes of labelling allow.
 CORPORA = {
-    "archive/wikipedia-briefs.jsonl.xz": 30_000,
-    "archive/us-politics.jsonl.xz": 4000,
-    "archive/timelines.jsonl.xz": 2200,
-    "archive/reuters1987.jsonl.xz": 3000,
-    "training/agnews-test.jsonl.gz": 7600,
-    "training/bbc.jsonl.gz": 2225,
-    "training/multinews.jsonl.gz": 1000,
-    "training/huffpost-10k.jsonl.gz": 10_000,
+    "archive/wikipedia-briefs": 30_000,
+    "archive/us-politics": 4000,
+    "archive/timelines": 2200,
+    "archive/reuters1987": 3000,
+    "training/agnews-test": 7600,
+    "training/bbc": 2225,
+    "training/multinews": 1000,
+    "training/huffpost-10k": 10_000,
 }
 OPENING = 1800  # characters of a story; later ones mostly repeat its names
 TAGGED_SHARE = 4  # parts of speech need less text than names do, so one story in four gets them
@@ -30,15 +30,12 @@ TAGGED_SHARE = 4  # parts of speech need less text than names do, so one story i
 
 def openings(data: Path) -> Iterator[tuple[str, str]]:
     for name, wanted in CORPORA.items():
-        opener = lzma.open if name.endswith(".xz") else gzip.open
-        with opener(data / name, "rt", encoding="utf-8") as lines:
-            rows = [json.loads(line) for line in lines]
-        stories = [story for row in rows for story in row.get("documents", [row])]
+        stories = [story for row in read_set(data, name) for story in row.get("documents", [row])]
         for story in random.Random(0).sample(stories, min(wanted, len(stories))):
             text = story["text"] or ""
             if len(text) > OPENING:
                 text = text[: text.rfind(". ", 0, OPENING) + 1]
-            # A line break within a sentence misleads the teacher; a space keeps the offsets.
+            # A line break within a sentence misleads the teacher.
             text = "\n".join(" ".join(part.split()) for part in _paragraphs(text, name))
             yield story["title"] or "", text
 

@@ -33,6 +33,7 @@ def test_concurrent_runs_download_once(tmp_path, monkeypatch):
 
 
 def test_a_failure_says_what_is_missing_and_leaves_no_half_download(tmp_path, monkeypatch):
+    (tmp_path / "partial-NewsArticles.zip-killed").mkdir()
     channel(monkeypatch, then=OSError("connection reset"))
     with pytest.raises(MissingError, match=r"sample corpus.*connection reset.*copy") as error:
         downloads.ensure_sample(tmp_path)

@@ -1,42 +1,66 @@
+"""A language without a spaCy model, from file to page."""
+
 import json
+import random
 
-from tests.support import tidings
+from tests.news import story
+from tests.support import tidings, write_jsonl
 
-STORIES = [
+FERRY = [
     (
-        "Dijk bij Veldam breekt door na zware regen",
-        "De dijk bij Veldam is maandag na zware regen doorgebroken. Burgemeester Ida Moen heeft"
-        " honderden bewoners van de polder laten evacueren. Zij sprak van een zwarte dag.",
+        "Veerboot loopt vast bij Vlissingen",
+        "Een veerboot is maandag bij Vlissingen op een zandbank gelopen. Kapitein Marijke de Boer "
+        "liet de passagiers van boord halen. Volgens de kustwacht raakte niemand gewond.",
     ),
     (
-        "LIVE: Dijk bij Veldam breekt door",
-        "Honderden bewoners van de polder zijn geëvacueerd nadat de dijk bij Veldam doorbrak."
-        " Volgens burgemeester Ida Moen staat het water in de polder een meter hoog.",
+        "Passagiers van veerboot bij Vlissingen gered",
+        "De kustwacht heeft alle passagiers van de gestrande veerboot bij Vlissingen gehaald. "
+        "Het schip lag uren op een zandbank, zei kapitein Marijke de Boer tegen de omroep.",
     ),
     (
-        "Polder bij Veldam loopt onder nadat dijk doorbreekt",
-        "Na zware regen is de dijk bij Veldam maandag doorgebroken en loopt de polder onder."
-        " Het leger helpt de bewoners met zandzakken, zegt burgemeester Ida Moen.",
+        "Veerboot bij Vlissingen zit vast op zandbank",
+        "Sleepboten proberen de veerboot los te trekken die bij Vlissingen op een zandbank ligt. "
+        "De passagiers zijn door de kustwacht aan land gebracht. Marijke de Boer bleef aan boord.",
+    ),
+    (
+        "Kustwacht onderzoekt stranding van veerboot",
+        "De kustwacht wil weten waarom de veerboot bij Vlissingen van de vaargeul afweek. Kapitein "
+        "Marijke de Boer zegt dat de zandbank niet op de kaart stond. De passagiers zijn thuis.",
+    ),
+    (
+        "Geen gewonden op vastgelopen veerboot in Vlissingen",
+        "Op de veerboot die voor Vlissingen een zandbank raakte, is het rustig gebleven. Dat "
+        "vertellen passagiers, die de kustwacht en kapitein Marijke de Boer bedanken.",
     ),
 ]
+_SUBJECTS = """begroting bibliotheek boerderij fabriek gemeente gevangenis kaas kasteel koor leraar
+markt museum oogst pensioen rechter rivier school snelweg spoorlijn stadion theater tunnel weide
+ziekenhuis"""
 
 
-def test_dutch_stories_go_from_file_to_page(tmp_path, settings, reader):
-    rows = (
-        {"title": title, "text": text, "published": "2021-07-12", "source": f"Krant {number}"}
-        for number, (title, text) in enumerate(STORIES)
-    )
-    path = tmp_path / "nieuws.jsonl"
-    path.write_text("\n".join(map(json.dumps, rows)))
-    assert tidings(settings, "ingest", path).returncode == 0
+def routine():
+    for key in range(240):
+        subjects = " en de ".join(random.Random(key).sample(_SUBJECTS.split(), 7))
+        yield story(f"kort-{key}", 1 + key // 8, "Courant", "", f"Het ging over de {subjects}.")
 
-    (dossier,) = map(json.loads, tidings(settings, "export", "dossiers").stdout.splitlines())
-    assert dossier["headline"].startswith("Dijk bij Veldam breekt door")
-    assert "polder" in " ".join(dossier["keywords"])
-    assert not any(sentence["text"].startswith("Zij") for sentence in dossier["summary"])
 
-    page = reader.get(f"/dossiers/{dossier['id']}").text
-    assert dossier["headline"] in page
-    assert dossier["summary"][0]["text"] in page
-    assert any("Ida Moen" in str(name) for name in dossier["names"])
-    assert "Ida Moen" in page
+def test_dutch_stories_get_every_label(settings, tmp_path, request):
+    ferry = [story(f"veer-{n}", 30, "Courant", *each) for n, each in enumerate(FERRY)]
+    done = tidings(settings, "ingest", write_jsonl(tmp_path / "nieuws.jsonl", [*routine(), *ferry]))
+    assert done.returncode == 0, done.stderr
+    request.getfixturevalue("public")
+    visitor = request.getfixturevalue("visitor")
+
+    def export(rows):
+        answer = visitor.get(f"/api/export/{rows}", params={"q": "veerboten OR veerboot"})
+        return [json.loads(line) for line in answer.text.splitlines()]
+
+    assert {row["language"] for row in export("stories")} == {"nl"}
+    (dossier,) = export("dossiers")
+    assert "veerboot" in dossier["headline"].lower()
+    assert dossier["keywords"] and dossier["summary"]
+    page = visitor.get(f"/dossiers/{dossier['id']}").text
+    assert "Marijke de Boer" in page and dossier["summary"][0]["text"] in page
+    (burst,) = export("bursts")
+    assert {"Vlissingen", "Marijke de Boer"} <= set(burst["features"])
+    assert "Vlissingen" in visitor.get("/bursts").text

@@ -4,6 +4,7 @@ Neither is on PyPI. A package is found by name and checked against the channel's
 """
 
 import asyncio
+import shutil
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -61,8 +62,9 @@ def _ensure(download: Download, cache: Path) -> Path:
             if not path.exists():  # the process that held the lock may have fetched it
                 _fetch(download, path)
     except Exception as error:  # rattler's errors have no common base
+        cause = str(error).rpartition("Caused by: ")[2].strip()
         raise MissingError(
-            f"Could not download {download.title} from {CHANNEL} ({error}). Connect to the "
+            f"Could not download {download.title} from {CHANNEL} ({cause}). Connect to the "
             f"network and try again, or {download.by_hand.format(path=path)}."
         ) from error
     return path
@@ -70,7 +72,10 @@ def _ensure(download: Download, cache: Path) -> Path:
 
 def _fetch(download: Download, path: Path) -> None:
     """Unpack beside the cache and rename, so that an interrupted run leaves no half model."""
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix="partial-") as scratch:
+    prefix = f"partial-{download.name}-"
+    for left_by_killed_run in path.parent.glob(f"{prefix}*"):
+        shutil.rmtree(left_by_killed_run)
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=prefix) as scratch:
         unpacked = Path(scratch, "package")
         asyncio.run(_unpack(download.package, unpacked, Path(scratch, "channel")))
         member = next(unpacked.glob(download.member), None)
