@@ -7,6 +7,7 @@ import typer
 
 from tidings.cli import describe, evaluate, export, feeds, ingest, operations, search, serve, users
 from tidings.model.errors import TidingsError
+from tidings.runtime import tune
 
 app = typer.Typer(
     help="Tidings turns a stream of news into dossiers, one per event.",
@@ -36,9 +37,7 @@ app.add_typer(users.app, name="users")
 
 
 def main() -> None:
-    # Work is shared out over processes; threads inside each would only fight for the same cores.
-    for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"):
-        os.environ.setdefault(variable, "1")
+    tune()
     try:
         app()
     except (TidingsError, OSError) as error:

@@ -16,6 +16,7 @@ from tidings.store.tables.derived import (
     TOPIC_SEPARATOR,
     dossier_cards,
     dossier_topics,
+    stale,
     storyline_cards,
 )
 from tidings.store.tables.received import is_current_version, stories, versions
@@ -35,6 +36,18 @@ def stored_labels(
     query = select(table.c["id", "for_visitors", "labels"]).where(table.c.labels.is_not(None))
     rows = connection.execute(query.where(among(connection, table.c.id, ids)))
     return {(group_id, public): unpack_labels(packed) for group_id, public, packed in rows}
+
+
+def unstale_sizes(
+    connection: Connection, generation: Generation, group: Group, ids: Collection[int]
+) -> dict[tuple[int, bool], int]:
+    """Keyed like `stored_labels`, without the groups that a person has changed."""
+    table, marks = card_table(generation, group), generation[stale]
+    query = select(table.c.id, table.c.for_visitors, table.c.size).where(
+        among(connection, table.c.id, ids),
+        table.c.id.not_in(select(marks.c.id).where(marks.c.kind == group)),
+    )
+    return {(group_id, public): size for group_id, public, size in connection.execute(query)}
 
 
 def write_cards(

@@ -5,12 +5,12 @@ from contextlib import closing, contextmanager
 from functools import partial
 
 from tidings.store.locks import Lock, try_lock
-from tidings.worker.analysing import start_analysis
 from tidings.worker.context import Context
 from tidings.worker.disclosure import Disclosure
 from tidings.worker.executor import Pool, open_pool
 from tidings.worker.jobs import report_placing, run_next_job
 from tidings.worker.rebuild import rebuild
+from tidings.worker.tasks import load_models
 
 
 class Coordinator:
@@ -20,7 +20,7 @@ class Coordinator:
 
     def warm_up(self) -> None:
         """Start the pool and load its models, so that the first stories need not wait for that."""
-        start_analysis(self._pool, [("Tidings", "The worker is ready.")]).results()
+        self._pool.submit(load_models)
 
     def step(self) -> bool:
         """A rebuild or one batch. False means that there was nothing to do."""

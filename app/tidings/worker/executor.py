@@ -2,8 +2,6 @@
 
 import multiprocessing
 import os
-import signal
-import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from dataclasses import dataclass
@@ -12,6 +10,7 @@ from typing import Any, Generic, TypeVar
 from weakref import WeakSet
 
 from tidings.model.errors import MissingError, StoreError, TidingsError
+from tidings.runtime import follow_parent
 from tidings.settings import Settings
 
 Item = TypeVar("Item")
@@ -102,18 +101,6 @@ def open_pool(settings: Settings, processes: int | None = None) -> Pool:
     count = processes or settings.processes or min(os.cpu_count() or 1, _MOST_PROCESSES)
     context = multiprocessing.get_context("spawn")  # forking a process with threads is unsafe
     return Pool(partial(ProcessPoolExecutor, count, context, follow_parent))
-
-
-def follow_parent() -> None:
-    """End this process when its parent does, however that ends, and leave Ctrl-C to the parent."""
-
-    def exit_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(0)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=exit_with_parent, daemon=True).start()
 
 
 def _dask(address: str) -> Executor:

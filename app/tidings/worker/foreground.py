@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from sqlalchemy import Connection
-
 from tidings.inputs.live.addresses import is_web_address, web_address, without_credentials
 from tidings.inputs.reading import check_options
 from tidings.model.errors import InputError
 from tidings.model.jobs import InputKind, Job
 from tidings.model.story import ReadOptions
+from tidings.store.database import Connection
 from tidings.store.inputs import add_input, find_input, get_input, update_input
 from tidings.store.jobs import jobs_in, jobs_since, queue_job
 from tidings.store.privacy import set_input_privacy
@@ -74,11 +73,15 @@ def see_through(context: Context, job_ids: Sequence[int]) -> list[Job]:
     """Do whatever no other process is doing, until these jobs have ended."""
     retry_waiting(context)
     while True:
-        while run_next_job(context, "read", read_input) or transcribe_next(context):
-            pass
         with try_coordinating(context) as coordinator:
+            if coordinator:
+                coordinator.warm_up()
+            while run_next_job(context, "read", read_input):
+                pass
             while coordinator and coordinator.step():
                 pass
+        if transcribe_next(context):
+            continue
         jobs = followed_jobs(context, job_ids)
         if all(job.state not in ("queued", "running", "placing") for job in jobs):
             return jobs

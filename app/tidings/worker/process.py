@@ -6,6 +6,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from tidings.runtime import follow_parent
+
 _RESTART_SECONDS = 5
 _STOP_SECONDS = 5
 
@@ -35,12 +37,11 @@ def worker_process() -> Iterator[None]:
 
 
 def _work() -> None:
+    follow_parent()
     from tidings.logs import start_logging
     from tidings.worker.context import open_context
-    from tidings.worker.executor import follow_parent
     from tidings.worker.service import run_worker
 
-    follow_parent()
     with open_context() as context:
         start_logging(context.settings.log_level)
         signal.signal(signal.SIGTERM, lambda *_: context.stopping.set())

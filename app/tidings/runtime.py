@@ -1,0 +1,29 @@
+"""How every process of Tidings is set up."""
+
+import gc
+import os
+import signal
+import threading
+
+
+def tune() -> None:
+    """Call it before NumPy is imported."""
+    # Work is shared out over processes; threads inside each would only fight for the same cores.
+    for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"):
+        os.environ.setdefault(variable, "1")
+    # Batches make millions of objects and hardly a cycle, so the collector would search in vain.
+    gc.set_threshold(50_000, 20, 100)
+
+
+def follow_parent() -> None:
+    """End this process when its parent does, however that ends, and leave Ctrl-C to the parent."""
+    from multiprocessing import parent_process
+
+    def exit_with_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(0)
+
+    tune()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=exit_with_parent, daemon=True).start()
