@@ -2,14 +2,16 @@
 
 import random
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from tidings.model.profile import CAPITALISED
 from training.corpora import Row, read_set
 from training.event_sets import EventSet, event_set
 
 _TEASER = 260  # characters, as in a feed
+_ISSUES = 4  # a title that returns on so many days heads a series
 _TICKER = re.compile(r"<([A-Z.]+)>")
 
 
@@ -21,7 +23,8 @@ def variants(name: str, rows: list[Row]) -> Iterator[EventSet]:
         return event_set(f"{name}/{kind}", kept)
 
     yield variant("half", 0.5, _other_titling)
-    yield _in_unknown_language(variant("third", 0.3))
+    yield _in_unknown_language(variant("third", 0.3), cased=True)
+    yield _in_unknown_language(variant("caseless", 0.25, _teaser), cased=False)
     if any(row.get("text") for row in rows):
         footers = _footers(rows, chance)
         yield variant("titles", 0.7, _title)
@@ -41,26 +44,50 @@ def variants(name: str, rows: list[Row]) -> Iterator[EventSet]:
             f"{name}/one-day",
             [row | {"published": rows[0]["published"]} for row in _of_big_events(rows, 700)],
         )
-    for number in range(12):
-        start, size = chance.randrange(len(rows) - 80), chance.choice([4, 8, 20, 40, 80])
-        first_run = event_set(f"{name}/first-run", rows[start : start + size])
-        yield _in_unknown_language(first_run) if number % 3 == 0 else first_run
+    yield from first_runs(name, rows, 24)
 
 
-def templates(data: Path) -> EventSet:
-    """Reuters' tables of earnings and dividends: the same words, and another company each time."""
-    rows = [
-        row
-        for row in read_set(data, "archive/reuters1987")
-        if "earn" in (row.get("subjects") or "")
-    ]
-    tagged = ((row, _TICKER.search(row["title"])) for row in rows[:900])
-    labelled = [
+def first_runs(name: str, rows: list[Row], count: int) -> Iterator[EventSet]:
+    """A few stories in an empty installation: in English or not, from one outlet or from many."""
+    chance = random.Random(name)
+    rows = sorted(rows, key=lambda row: row["published"])
+    for number in range(count):
+        start, size = chance.randrange(len(rows) - 80), chance.choice([4, 8, 12, 20, 40, 80])
+        few = rows[start : start + size]
+        if number % 2:
+            few = [_teaser(row) for row in few]
+        if number % 4 == 1:
+            footers = {"": chance.choice(rows)["text"][-_TEASER:]}
+            few = [_with_footer(row | {"source": ""}, footers) for row in few]
+        first_run = event_set(f"{name}/first-run", few)
+        yield (
+            _in_unknown_language(first_run, cased=number % 2 == 0) if number % 3 == 0 else first_run
+        )
+
+
+def templates(data: Path) -> list[EventSet]:
+    """Reuters' routine: the same words each time, about another company or another day."""
+    rows = read_set(data, "archive/reuters1987")
+    earnings = [row for row in rows if "earn" in (row.get("subjects") or "")][:900]
+    by_company = [
         row | {"event": ticker[1], "title": _TICKER.sub("", row["title"])}
-        for row, ticker in tagged
-        if ticker
+        for row in earnings
+        if (ticker := _TICKER.search(row["title"]))
     ]
-    return event_set("reuters/templates", labelled)
+    series = defaultdict(list)
+    for row in rows:
+        series[re.sub(r"[\d.,/-]+", "", row["title"])].append(row)
+    by_day = [
+        row | {"event": " ".join([row["published"][:10], *title.split()[:1]])}
+        for title, issues in series.items()
+        if title and len({row["published"][:10] for row in issues}) >= _ISSUES
+        for row in issues
+    ]
+    return [
+        each
+        for kind, labelled in (("earnings", by_company), ("dailies", by_day))
+        for each in (event_set(f"reuters/{kind}", labelled), *first_runs("reuters", labelled, 12))
+    ]
 
 
 def _title(row: Row) -> Row:
@@ -114,8 +141,11 @@ def _with_footer(row: Row, footers: dict[str, str]) -> Row:
     return row | {"text": f"{row['text']}\n\n{footers[row.get('source') or '']}"}
 
 
-def _in_unknown_language(stories: EventSet) -> EventSet:
-    """Only English has a background; the others must do without."""
+def _in_unknown_language(stories: EventSet, cased: bool) -> EventSet:
+    """Only English has a background; the others must do without, and some without capitals."""
     for member in stories.members:
         member.analysis.language = "und"
+        if not cased:
+            profile = member.analysis.profile
+            profile.marks = bytes(mark & ~CAPITALISED for mark in profile.marks)
     return stories

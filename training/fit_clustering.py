@@ -53,19 +53,19 @@ def all_examples(real: list[EventSet], derived: list[EventSet]) -> list[Examples
     runs: list[tuple[EventSet, Pace, float]] = []
     for stories in real:
         runs += [(stories, WORKER_BATCH, 0.6), (stories, "day", 0.2), (stories, 40, 0.2)]
-    runs += [(each, WORKER_BATCH, min(0.2, len(each.rows) / 3000)) for each in derived]
+    runs += [(each, WORKER_BATCH, min(0.2, (10 + len(each.rows)) / 3000)) for each in derived]
     return [each for run in runs for each in examples(*run)]
 
 
 def load_sets(data: Path) -> tuple[list[EventSet], list[EventSet]]:
     rows = labelled_rows(data)
     derived = [variant for name in rows for variant in variants(name, rows[name])]
-    return [event_set(name, rows[name]) for name in rows], [*derived, templates(data)]
+    return [event_set(name, rows[name]) for name in rows], derived + templates(data)
 
 
-def fit(runs: Iterable[Examples], **options) -> Network:
+def fit(runs: Iterable[Examples]) -> Network:
     parts = zip(*((run.evidence, run.truth, run.weights) for run in runs), strict=True)
-    return fit_network(*map(np.concatenate, parts), **options)
+    return fit_network(*map(np.concatenate, parts))
 
 
 if __name__ == "__main__":

@@ -14,9 +14,9 @@ def fit_network(
     truth: Floats,
     weights: Floats,
     members: int = 4,
-    units: int = 24,
-    steps: int = 3000,
-    decay: float = 0.05,
+    units: int = 32,
+    steps: int = 8000,
+    decay: float = 0.03,
     seed: int = 0,
 ) -> Network:
     """Minimise cross-entropy, drawing examples in proportion to `weights`."""

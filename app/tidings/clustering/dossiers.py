@@ -20,8 +20,9 @@ from tidings.clustering.originals import copy_links, originals
 from tidings.clustering.window import Window
 from tidings.model.placement import Clustering, Member, Placement
 
-THRESHOLD = 0.48
-REACH = 10
+# Chosen on events left out of the fitting; the score is flat from 0.42 to 0.54 and from 7 to 10.
+THRESHOLD = 0.47
+REACH = 8
 _TOUCHING = 0.3  # an edge this strong from a story compared anew reopens a dossier
 _MOST_LOOSENED = 400  # a dossier with more provisional stories is beyond doubt, and stays whole
 _WITNESSES = 3  # a story's confidence is the mean of so many of its best edges
@@ -36,11 +37,12 @@ def place(window: Sequence[Member], judge: Judge = FITTED_JUDGE) -> Clustering:
     by_language = defaultdict(list)
     for member in window:
         by_language[member.analysis.language].append(member)
+    corrected = {member.pinned_to for member in window if member.pinned_to}
     clustering = Clustering({}, {})
     fresh_ids = count(-1, -1)
     for language, members in sorted(by_language.items()):
         if any(member.placement is None for member in members):
-            part = _place(Window(members, language), judge, fresh_ids)
+            part = _place(Window(members, language, corrected), judge, fresh_ids)
             clustering.placements |= part.placements
             clustering.merged |= part.merged
     return clustering
@@ -52,11 +54,11 @@ def _place(window: Window, judge: Judge, fresh_ids: Iterator[int]) -> Clustering
     reopened = _reopened(window, graph)
     loose = _loose(window, reopened)
     groups = starting_groups(window.dossiers, loose)
-    groups = connect(groups, copies.where(reopened[copies.left]), window.pinned)
+    groups = connect(groups, copies.where(reopened[copies.left]), window.held)
     edges = graph.edges.where(reopened[graph.edges.left] | reopened[graph.edges.right])
-    groups = average_link(groups, edges, window.pinned, THRESHOLD, REACH)
+    groups = average_link(groups, edges, window.held, THRESHOLD, REACH)
 
-    dossiers, merged = identify(groups, window.dossiers, loose, window.pinned, fresh_ids)
+    dossiers, merged = identify(groups, window.dossiers, loose, window.held, fresh_ids)
     copy_of = originals(window, copies, dossiers, merged)
     confidences = _confidences(window, groups, graph.edges)
     placements = {}
@@ -74,7 +76,7 @@ def _reopened(window: Window, graph: Graph) -> Flags:
     strong = graph.edges.where(graph.edges.probability >= _TOUCHING)
     fresh = strong.where(graph.compared[strong.left])
     touched = window.dossiers[
-        np.concatenate([fresh.left, fresh.right, np.flatnonzero(window.arrived)])
+        np.concatenate([fresh.left, fresh.right, np.flatnonzero(graph.compared)])
     ]
     reopened: Flags = window.arrived | np.isin(window.dossiers, touched)
     return reopened
@@ -84,10 +86,8 @@ def _loose(window: Window, reopened: Flags) -> Flags:
     """The stories that start alone. The others start in their dossier, and never leave it."""
     provisional = reopened & window.deferred & ~window.arrived
     dossiers, sizes = np.unique(window.dossiers[provisional], return_counts=True)
-    whole = np.concatenate([dossiers[sizes > _MOST_LOOSENED], window.pins[window.pinned]])
-    loose: Flags = (window.arrived & ~window.pinned) | (
-        provisional & ~np.isin(window.dossiers, whole)
-    )
+    provisional &= ~np.isin(window.dossiers, dossiers[sizes > _MOST_LOOSENED])
+    loose: Flags = (window.arrived | provisional) & ~window.held
     return loose
 
 

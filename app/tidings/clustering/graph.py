@@ -54,6 +54,8 @@ def build_graph(window: Window, judge: Judge) -> Graph:
 
     compared = window.arrived.copy()
     disturbed = _disturbed(window, records, look_around(np.flatnonzero(compared)))
+    copies_of_edited = np.isin(window.originals, window.ids[window.arrived])
+    disturbed = np.union1d(disturbed, np.flatnonzero(copies_of_edited))
     if len(disturbed):
         look_around(disturbed)
         compared[disturbed] = True

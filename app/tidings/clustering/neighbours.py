@@ -10,6 +10,7 @@ from tidings.clustering.arrays import TINY, Flags, Floats, Ints
 from tidings.clustering.bags import Bags
 
 _SHORTLIST = 60  # found by words, then ranked with the vectors as well
+_EARLIER_FIRST = 1e-3  # breaks ties, so that a flood of copies all find their original
 _UNRELATED = 0.025  # a lower cosine of words is chance
 _COST = 4e-4  # the weight that a term needs to be looked up, for each item that has it
 _ALWAYS_SEARCHED = 0.12  # a term of this weight is looked up however common it is
@@ -69,6 +70,7 @@ class Search:
         firsts, lasts = self._first_days[rows], self._last_days[rows]
         nearby = np.flatnonzero(self._in_reach(slice(None), firsts.min(), lasts.max()))
         postings = self._words[nearby].T.tocsr()
+        postings.data *= 1 - _EARLIER_FIRST * postings.indices / len(nearby)
         products = sp_matmul_topn(self._words[rows], postings, _SHORTLIST + 1, threshold=_UNRELATED)
         listed = np.arange(_SHORTLIST + 1) < np.diff(products.indptr)[:, None]
         shortlist = np.zeros(listed.shape, np.int64)

@@ -9,7 +9,7 @@ from tidings.clustering.window import Window
 
 def copy_links(window: Window, found: Edges) -> Edges:
     """The copies found in this run, and those that earlier runs found."""
-    sources = window.rows_of(_stored_originals(window))
+    sources = window.rows_of(window.originals)
     copies = np.flatnonzero(sources >= 0)
     left = np.concatenate([found.left, copies])
     return Edges(left, np.concatenate([found.right, sources[copies]]), np.ones(len(left)))
@@ -25,7 +25,7 @@ def originals(
     heads, firsts = np.unique(families, return_index=True)
     earliest[heads] = window.ids[firsts]
     # An original from before the window stays the original while its copy stays in its dossier.
-    stored = _stored_originals(window)
+    stored = window.originals
     for row in np.flatnonzero((stored > 0) & ~np.isin(stored, window.ids)):
         old = int(window.dossiers[row])
         if merged.get(old, old) == dossiers[row]:
@@ -34,7 +34,3 @@ def originals(
         each or None
         for each in np.where(earliest[families] == window.ids, 0, earliest[families]).tolist()
     ]
-
-
-def _stored_originals(window: Window) -> Ints:
-    return np.array([(each.placement and each.placement.copy_of) or 0 for each in window.members])

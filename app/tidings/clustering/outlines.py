@@ -12,11 +12,11 @@ from tidings.clustering.background import background_of
 from tidings.clustering.space import Entries
 from tidings.model.analysis import Analysis
 from tidings.model.placement import Member
-from tidings.model.profile import CAPITALISED
-from tidings.query.words import index_terms, term_hash
+from tidings.query.words import index_terms, name_key, term_hash
 
 _TERMS = 64
 _SAMPLE = 60  # stories that speak for a large dossier
+_NAMES = 12  # of a story
 _REPETITION = 0.4  # the exponent of a term's count
 _PERSON = 0.5  # one politician is in many sagas
 _RAREST = 1e-3  # rarer terms gain nothing more: they seldom lead to another dossier
@@ -57,13 +57,12 @@ def _sample(members: Sequence[Member], language: str) -> list[Analysis]:
 def _draw(dossiers: list[list[Analysis]], language: str) -> list[Outline]:
     sizes = np.array([len(dossier) for dossier in dossiers])
     analyses = [analysis for dossier in dossiers for analysis in dossier]
-    entries = Entries([analysis.profile for analysis in analyses])
+    entries = Entries(analyses)
     stories = np.arange(len(analyses)).repeat(entries.lengths)
     weights = entries.counts**_REPETITION * entries.prominence
-    weights[_of_persons(analyses, stories << 32 | entries.terms)] *= _PERSON
-    named = entries.marks & CAPITALISED > 0
-    # The other words of a table are those of every table like it.
-    weights[np.array([each.is_table for each in analyses])[stories] & ~named] = 0
+    named, personal = _in_names(analyses, stories << 32 | entries.terms)
+    weights[personal] *= _PERSON
+    weights[entries.tabular] = 0  # one table follows another without making a saga
     weights /= np.sqrt(sum_rows(weights**2, entries.lengths))[stories] + TINY
 
     owners = np.arange(len(dossiers)).repeat(sizes)[stories]
@@ -74,7 +73,7 @@ def _draw(dossiers: list[list[Analysis]], language: str) -> list[Outline]:
         salience = means * -np.log(np.maximum(background.look_up(terms)[0], _RAREST))
     order = order_within(owners, -salience)
     terms, levels = terms[order], np.ceil(means[order] * 254).astype(np.uint8)
-    named = (np.bincount(merged, named) > np.bincount(merged) / 2)[order]
+    named = (np.bincount(merged, named) > 0)[order]
     starts = offsets(np.bincount(owners, minlength=len(dossiers))).tolist()
     kept = (slice(start, min(end, start + _TERMS)) for start, end in pairwise(starts))
     vectors = (sum_rows(entries.vectors, sizes) / sizes[:, None]).round().astype(np.int8)
@@ -90,20 +89,21 @@ def _draw(dossiers: list[list[Analysis]], language: str) -> list[Outline]:
     ]
 
 
-def _of_persons(analyses: list[Analysis], keys: Ints) -> Flags:
-    """Which (story, term) keys are part of a person's name in that story."""
-    personal = [
-        story << 32 | term
+def _in_names(analyses: list[Analysis], keys: Ints) -> tuple[Flags, Flags]:
+    """Which (story, term) keys are part of a name in that story, and which of a person's."""
+    found = {
+        story << 32 | term: name.type == "person"
         for story, analysis in enumerate(analyses)
-        for name in analysis.names
-        if name.type == "person"
+        for name in analysis.names[:_NAMES]
         for term in _terms_of(name.text, analysis.language)
-    ]
-    known = np.sort([*personal, 1 << 62])
-    found: Flags = known[np.searchsorted(known, keys)] == keys
-    return found
+    }
+    known = np.array([*found, 1 << 62])
+    order = np.argsort(known)
+    places = order[np.searchsorted(known[order], keys)]
+    named = known[places] == keys
+    return named, named & np.array([*found.values(), False])[places]
 
 
 @lru_cache(1 << 15)
 def _terms_of(name: str, language: str) -> list[int]:
-    return [term_hash(word, language) for word in index_terms(name, language)]
+    return [term_hash(word, language) for word in index_terms(name_key(name), language)]

@@ -8,12 +8,16 @@ import numpy as np
 from tidings.clustering.arrays import Floats, Ints, spans, unit_rows
 from tidings.clustering.background import Background
 from tidings.clustering.bags import Bags
+from tidings.clustering.boilerplate import habitual
+from tidings.model.analysis import Analysis
 from tidings.model.profile import CAPITALISED, IN_TITLE, NUMERIC, Profile
 
 MAX_TERMS = 320  # news says what it is about early; this bounds the cost of a long story
 DIMENSIONS = 128  # of the embedding, whose first dimensions say the most
 _LEAD_TERMS = 20  # about a title and a first sentence
 _BACKGROUND_STORIES = 50  # what the background weighs against the window's own stories
+_OPENING = 0.85  # the earliness of the ninth term
+_FORMULAIC = 0.05  # what a word of boilerplate or of a template counts for
 _RAREST = 2e-5  # the rate given to a term that the background does not know
 _GENERAL = 0.3  # the background's part in a term's rarity, however large the window
 
@@ -30,9 +34,10 @@ class Weighting(IntEnum):
 
 
 class Entries:
-    """The terms of many profiles, laid end to end."""
+    """The terms of many stories, laid end to end."""
 
-    def __init__(self, profiles: Sequence[Profile]) -> None:
+    def __init__(self, analyses: Sequence[Analysis]) -> None:
+        profiles = [analysis.profile for analysis in analyses]
         self.lengths = np.array([len(each.counts) for each in profiles]).clip(max=MAX_TERMS)
         self.terms = np.frombuffer(b"".join(p.terms[: 4 * MAX_TERMS] for p in profiles), np.uint32)
         self.marks = np.frombuffer(b"".join(p.marks[:MAX_TERMS] for p in profiles), np.uint8)
@@ -40,21 +45,30 @@ class Entries:
         self.counts = counts.astype(np.float32)
         positions = spans(np.zeros_like(self.lengths), self.lengths).astype(np.float32)
         self.earliness = 1 / (1 + (positions / _LEAD_TERMS) ** 2)
+        self.tabular = np.array([each.is_table for each in analyses]).repeat(self.lengths)
         self.prominence = 0.5 + 1.5 * self.earliness
         vectors = np.frombuffer(b"".join(each.vector for each in profiles), np.int8)
         self.vectors = vectors.reshape(len(profiles), -1)[:, :DIMENSIONS].astype(np.float32)
 
 
 class Space:
-    def __init__(self, profiles: Sequence[Profile], background: Background | None) -> None:
-        self.size = len(profiles)
-        entries = Entries(profiles)
+    def __init__(
+        self, analyses: Sequence[Analysis], sources: Ints, background: Background | None
+    ) -> None:
+        self.size = len(analyses)
+        entries = Entries(analyses)
         lengths, self.marks, self.counts = entries.lengths, entries.marks, entries.counts
         self.vocabulary, columns = np.unique(entries.terms, return_inverse=True)
         self.frequencies = np.bincount(columns).astype(np.float32)
         self.rates, self.nameness = self._term_statistics(columns, background)
+        # What opens a story is its subject, however often its outlet returns to that.
+        in_body = (entries.earliness < _OPENING) & (self.marks & IN_TITLE == 0)
+        # Apart from its names and figures, a table has the words of every table like it.
+        template = entries.tabular & (self.marks & (CAPITALISED | NUMERIC) == 0)
+        formulaic = template | (in_body & habitual(sources, lengths, columns))
+        self.counts = np.where(formulaic, _FORMULAIC, self.counts)
         self.terms = Bags(lengths, columns, self._weights(entries, columns), len(self.vocabulary))
-        self.bigrams = _bigram_bags(profiles)
+        self.bigrams = _bigram_bags([analysis.profile for analysis in analyses])
         self.vectors = centred_vectors(entries.vectors, background)
 
     def _term_statistics(
@@ -82,7 +96,7 @@ class Space:
         weights[Weighting.PLAIN] = weights[Weighting.ALL] * (1 - name) * ~numeric
         weights[Weighting.NUMBERS] = weights[Weighting.ALL] * numeric
         weights[Weighting.RARE] = weights[Weighting.ALL] * (idf / 8) ** 2
-        weights[Weighting.TITLE] = idf * (self.marks & IN_TITLE > 0)
+        weights[Weighting.TITLE] = tf_idf * (self.marks & IN_TITLE > 0)
         return np.ascontiguousarray(weights.T)
 
 
@@ -107,8 +121,9 @@ def _bigram_bags(profiles: Sequence[Profile]) -> Bags:
 def centred_vectors(vectors: Floats, background: Background | None) -> Floats:
     """Embeddings less what all stories have in common, which includes their language."""
     vectors = unit_rows(vectors)
-    mean = vectors.mean(axis=0)
-    if background is not None:
-        share = len(vectors) / (len(vectors) + _BACKGROUND_STORIES)
-        mean = share * mean + (1 - share) * background.mean_vector
-    return unit_rows(vectors - mean)
+    total = vectors.sum(axis=0)
+    if background is None:
+        # Less their own mean, the only two stories of a window would be opposites.
+        return unit_rows(vectors - total / (len(vectors) + 2))
+    total += _BACKGROUND_STORIES * background.mean_vector
+    return unit_rows(vectors - total / (len(vectors) + _BACKGROUND_STORIES))

@@ -1,6 +1,6 @@
 """The stories of one language around the arrivals, as arrays in order of publication."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import numpy as np
 
@@ -13,26 +13,33 @@ from tidings.model.placement import Member
 DEFERRAL = 3  # days for which a story's dossier is provisional (Novalist, section 3.2)
 
 
+def _dossier(member: Member) -> int:
+    return member.pinned_to or (member.placement.dossier if member.placement else NO_ID)
+
+
 class Window:
-    def __init__(self, members: Iterable[Member], language: str) -> None:
+    def __init__(
+        self, members: Iterable[Member], language: str, corrected: Collection[int]
+    ) -> None:
+        """`corrected` are the dossiers that hold a pin, in whichever language."""
         self.members = members = sorted(members, key=lambda member: (member.moment, member.id))
         self.size = len(members)
         self.ids = np.array([member.id for member in members])
         self.days = np.array([member.day for member in members])
         self.sources = np.array([member.source for member in members])
-        self.pins = np.array([member.pinned_to or NO_ID for member in members])
-        self.dossiers = np.array(
-            [member.placement.dossier if member.placement else NO_ID for member in members]
-        )
-        self.arrived = self.dossiers == NO_ID
-        self.pinned = self.pins != NO_ID
-        self.dossiers[self.pinned] = self.pins[self.pinned]
+        self.arrived = np.array([member.placement is None for member in members])
+        self.pinned = np.array([member.pinned_to is not None for member in members])
+        self.dossiers = np.array([_dossier(member) for member in members])
+        self.held = np.isin(self.dossiers, list(corrected))  # these stay where they are
         deferred_days = np.unique(self.days[self.arrived])[:, None] + np.arange(
             -DEFERRAL, DEFERRAL + 1
         )
         self.deferred = np.isin(self.days, deferred_days)
-        profiles = [member.analysis.profile for member in members]
-        self.space = Space(profiles, background_of(language))
+        analyses = [member.analysis for member in members]
+        self.space = Space(analyses, self.sources, background_of(language))
+        self.originals = np.array(
+            [(each.placement and each.placement.copy_of) or 0 for each in members]
+        )
         self._by_id = np.argsort(self.ids)
 
     def rows_of(self, ids: Ints) -> Ints:
