@@ -1,6 +1,5 @@
 """The `tidings` command. Each module imports what it needs when run, so that help is quick."""
 
-import os
 import sys
 
 import typer
