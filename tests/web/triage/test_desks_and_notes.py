@@ -4,6 +4,7 @@ from tests.support import rebuild, seat_of, work
 from tests.web.reading.support import STORYLINE, dossier_of, link, listed, merge, read, texts
 from tidings.store.input_details import set_tags
 from tidings.store.notes import dossiers_with_notes
+from tidings.store.tables.corrections import storyline_pins
 from tidings.store.withdrawal import withdraw
 
 
@@ -19,6 +20,9 @@ def test_a_desk_is_the_home_page_and_scopes_the_others(news_db, reader):
     found = read(reader, f"{search}?q=penalties OR Canada")
     assert listed(found) == [cup]
     assert texts(found, "//summary[contains(@class, 'at-desk')]") == ["Mine"]
+
+    compared = read(reader, "/search?q=Ghana OR Bergen&compare=Canada")
+    assert texts(compared, "//*[@aria-label='Compared with']/li") == ["Canada: 0 stories"]
 
     [everything] = page.xpath("//a[@title='Remove the filter']/@href")
     assert len(listed(read(reader, everything))) > 2
@@ -104,7 +108,9 @@ def test_the_note_of_a_storyline_that_ends_goes_to_its_last_dossier(news_db, ana
     cup, dike = dossier_of(news_db, "cup-1", "dijk-1")
     link(news_db, [cup, dike])
     write(analyst, STORYLINE, "On the saga", "storyline")
-    merge(news_db, dike, cup)
+    with news_db.write() as connection:
+        connection.execute(storyline_pins.delete())  # as if the worker had linked them
+    analyst.post(f"/dossiers/{dike}/correct", data={"action": "merge", "other": cup})
     work(news_db)
     assert texts(read(analyst, f"/storylines/{STORYLINE}"), "//*[@class='note-text']") == [
         "On the saga"

@@ -130,6 +130,7 @@ def test_a_watched_storyline_comes_first_and_a_muted_one_not_at_all(news_db, rea
 def test_a_muted_source_leaves_triage(news_db, reader):
     cup = dossier_of(news_db, "cup-1")
     mute = {"kind": "source", "value": "Daily Ledger"}
+    assert "No story has the source" in reader.post("/mutes", data=mute | {"value": "Dayly"}).text
     reader.post("/mutes", data=mute)
     assert fresh(reader)[cup] == 2
     reader.post("/mutes/delete", data=mute)

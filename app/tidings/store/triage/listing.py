@@ -5,17 +5,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, select
 
 from tidings.query.tree import Query, all_of
 from tidings.store.browsing.story_rows import StoryRow, load_story_rows
 from tidings.store.bulk import among
 from tidings.store.cards import Card, load_cards
 from tidings.store.search.arrays import Ints, fetch_ids, is_among
-from tidings.store.search.hits import Hits, find
+from tidings.store.search.hits import UNDATED, Hits, find
 from tidings.store.subjects import Subject
-from tidings.store.tables.derived import dossiers, placements
-from tidings.store.tables.identity import arrivals
+from tidings.store.tables.derived import dossiers
 from tidings.store.triage.marks import read_stories
 from tidings.store.triage.mutes import muted_subjects, unmuted
 from tidings.store.triage.visits import Visit, arrived_after
@@ -109,14 +108,11 @@ class Triage:
 
     def count_history(self) -> int:
         """Stories that arrived since, but were published too long ago to be news."""
-        if not self.since or self.visit.first_day is None:
+        if not 0 < self.since < self.visit.arrival or self.visit.first_day is None:
             return 0
-        arrived = select(arrivals.c.story_id).where(arrivals.c.number > self.since)
-        old = select(func.count()).where(
-            placements.c.story_id.in_(arrived),
-            placements.c.day + 0 < self.visit.first_day.toordinal(),  # + 0: not by that index
-        )
-        return self.connection.scalar(old) or 0
+        every = find(self.connection, None, "members")
+        old = (every.days != UNDATED) & (every.days < self.visit.first_day.toordinal())
+        return int(arrived_after(self.connection, every.ids[old], self.since).sum())
 
     @cached_property
     def _all_unread(self) -> Hits:

@@ -6,8 +6,10 @@ from typing import Literal
 
 from sqlalchemy import Connection, select
 
+from tidings.model.errors import InputError
 from tidings.query.tree import Filter, Not, Query, any_of
 from tidings.store.bulk import among, upsert
+from tidings.store.search.hits import find
 from tidings.store.subjects import Subject, present_subjects
 from tidings.store.tables.desks import mutes
 
@@ -51,9 +53,17 @@ def unmuted(connection: Connection, account_id: int) -> Query:
     return muted and Not(muted)
 
 
+def require_stories(connection: Connection, field: MutedField, value: str) -> None:
+    """A misspelled mute would silently do nothing."""
+    if not len(find(connection, Filter(field, value, whole=True), "members")):
+        raise InputError(f"No story has the {field} “{value}”.")
+
+
 def add_mute(
     connection: Connection, account_id: int, kind: MuteKind, value: str, label: str
 ) -> None:
+    if kind == "source" or kind == "topic":
+        require_stories(connection, kind, value)
     added = upsert(connection, mutes).values(
         account_id=account_id, kind=kind, value=value, label=label, created=datetime.now(UTC)
     )

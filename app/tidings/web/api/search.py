@@ -93,9 +93,10 @@ def hits_per_day(
     ] = None,
     first: From = None,
     last: To = None,
+    within: Annotated[str, Query(description="A filter on all counts, such as a desk's.")] = "",
 ) -> Timeline:
     """Stories per day for up to five queries. Days without any are left out."""
-    scope = between(first, last)
+    scope = all_of(between(first, last), parse(within))
     with db.read() as connection:
         lines = [
             Line.of(text, find(connection, all_of(parse(text), scope), viewer.audience))

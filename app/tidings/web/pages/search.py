@@ -14,6 +14,7 @@ from tidings.query.parser import parse
 from tidings.query.tree import all_of, between
 from tidings.store.audience import Audience
 from tidings.store.database import Connection
+from tidings.store.desks import Desk
 from tidings.store.search.facets import Facets, count_facets
 from tidings.store.search.hits import find
 from tidings.store.search.ranking import Sort
@@ -22,6 +23,7 @@ from tidings.store.search.timeline import MOST_COMPARED, Line, coverage, main_pe
 from tidings.web.access import Db, Reader
 from tidings.web.addresses import PageNumber
 from tidings.web.charts import Chart, Series, time_chart
+from tidings.web.desk_bar import desk_bar
 from tidings.web.parameters import From, Q, To
 from tidings.web.rendering import render
 
@@ -99,9 +101,10 @@ def search(
     if first and last and first > last:
         first, last = last, first
     asked = Asked(q.strip(), first, last, view, sort, scale, others, page)
+    desk = desk_bar(request).current
     try:
         with db.read() as connection:
-            context = SearchPage(asked, _answer(connection, asked, viewer.audience))
+            context = SearchPage(asked, _answer(connection, asked, viewer.audience, desk))
     except QueryError as error:
         return render(request, "search/results.html", SearchPage(asked, error=error), status=400)
     return render(request, "search/results.html", context)
@@ -113,8 +116,9 @@ def search_help(request: Request, _viewer: Reader) -> Response:
     return render(request, "search/help.html", HelpPage(figures))
 
 
-def _answer(connection: Connection, asked: Asked, audience: Audience) -> Found:
-    scope = between(asked.first, asked.last)
+def _answer(connection: Connection, asked: Asked, audience: Audience, desk: Desk | None) -> Found:
+    """The query has the desk in it already; those compared with it, and the share, do not."""
+    scope = all_of(between(asked.first, asked.last), *(desk.conditions if desk else ()))
     search = Search(connection, all_of(parse(asked.q), scope), audience)
     lines = [Line.of(asked.q, search.hits)]
     for text in asked.compare:

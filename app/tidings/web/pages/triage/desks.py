@@ -15,6 +15,7 @@ from tidings.store.triage.mutes import (
     add_mute,
     mutes_of,
     remove_mute,
+    require_stories,
 )
 from tidings.web.access import Db, Member, SignedIn
 from tidings.web.addresses import Id, local_path
@@ -106,6 +107,8 @@ def mute_at_desk(
 ) -> Response:
     with db.write() as connection:
         old = desks.get_desk(connection, viewer.account.id, desk_id)
+        if muted:
+            require_stories(connection, kind, value)
         query = old.muting(kind, value, muted=muted)
         desk = desks.save_desk(connection, viewer.account.id, old.name, query, old.home, desk_id)
     notice = f"{value} is {'' if muted else 'no longer '}muted at “{desk.name}”."
