@@ -22,6 +22,17 @@ from tidings.store.schema import open_database
 from tidings.store.tables.derived import day_counts, dossier_cards, names, storyline_cards
 
 REPEATS = 10
+WITH_JSON_TWIN = """
+    /dossiers/{dossier} /storylines/{storyline} /stories/1000 /names/{name} /bursts /topics
+    /bursts?{ever} /topics?{ever} /search?q=the /search?q=oil /search?q=zeppelin
+    /search?q="prime+minister"+-china /search?q=name:"{text}" /search?{ever}
+"""
+OTHERS = """
+    / /?{ever} /?{ever}&by=storylines /?{ever}&sort=growth /?q=topic:politics
+    /?q=name:"{text}"&{ever} /dossiers/{dossier}/correct /stories/1000/why /triage /watches
+    /notices /briefings /admin /admin/sources /admin/feeds /healthz /api/dossiers
+    /api/dossiers?{ever} /api/dossiers/{dossier}/stories /api/complete?q=name:un
+"""
 
 
 def worst_cases(home: Path) -> dict[str, object]:
@@ -45,46 +56,10 @@ def worst_cases(home: Path) -> dict[str, object]:
 
 def paths(client: httpx2.Client, home: Path) -> list[str]:
     burst = re.search(r"/bursts/\d+", client.get("/bursts").text)[0]
-    twins = [
-        "/dossiers/{dossier}",
-        "/storylines/{storyline}",
-        "/stories/1000",
-        "/names/{name}",
-        "/bursts",
-        "/topics",
-        "/bursts?{ever}",
-        "/topics?{ever}",
-        "/search?q=the",
-        "/search?q=oil",
-        "/search?q=zeppelin",
-        '/search?q="prime+minister"+-china',
-        '/search?q=name:"{text}"',
-        "/search?{ever}",
-    ] + [burst]
-    pages = [
-        "/",
-        "/?{ever}",
-        "/?{ever}&by=storylines",
-        "/?{ever}&sort=growth",
-        "/?q=topic:politics",
-        '/?q=name:"{text}"&{ever}',
-        "/dossiers/{dossier}/correct",
-        "/stories/1000/why",
-        "/triage",
-        "/watches",
-        "/notices",
-        "/briefings",
-        "/admin",
-        "/admin/sources",
-        "/admin/feeds",
-        "/healthz",
-        "/api/dossiers",
-        "/api/dossiers?{ever}",
-        "/api/dossiers/{dossier}/stories",
-        "/api/complete?q=name:un",
-    ]
+    twins = [*WITH_JSON_TWIN.split(), burst]
+    every = *OTHERS.split(), *twins, *(f"/api{each}" for each in twins)
     cases = worst_cases(home)
-    return [path.format(**cases) for path in (*pages, *twins, *(f"/api{each}" for each in twins))]
+    return [path.format(**cases) for path in every]
 
 
 def timed(action, *arguments) -> float:

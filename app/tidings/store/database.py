@@ -46,6 +46,12 @@ class Database:
             yield connection
 
     @contextmanager
+    def catalogue(self) -> Iterator[Connection]:
+        """For looking at a database whose tables may not exist yet."""
+        with self._transaction("BEGIN") as connection:
+            yield connection
+
+    @contextmanager
     def write(self) -> Iterator[Connection]:
         with self._transaction("BEGIN IMMEDIATE" if self.is_sqlite else "BEGIN") as connection:
             if not self.is_sqlite:
