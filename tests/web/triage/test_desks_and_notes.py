@@ -1,6 +1,7 @@
 import pytest
 
-from tests.support import rebuild, seat_of, work
+from tests import news
+from tests.support import disclose, rebuild, seat_of, work
 from tests.web.reading.support import STORYLINE, dossier_of, link, listed, merge, read, texts
 from tidings.store.input_details import set_tags
 from tidings.store.notes import dossiers_with_notes
@@ -116,3 +117,14 @@ def test_the_note_of_a_storyline_that_ends_goes_to_its_last_dossier(news_db, ana
         "On the saga"
     ]
     assert analyst.get("/api/notes").json()["items"][0]["subject"] == cup
+
+
+def test_desks_mutes_and_notes_work_on_both_databases(each_db, analyst):
+    disclose(each_db, news.CUP)
+    cup = dossier_of(each_db, "cup-1")
+    analyst.post("/desks", data={"name": "Football", "q": "Ghana", "home": "triage"})
+    analyst.post("/mutes", data={"kind": "source", "value": "Daily Ledger"})
+    write(analyst, cup, "A replay?")
+    assert "2 new stories in 1 dossier" in analyst.get("/").text
+    assert "Daily Ledger" in analyst.get("/desks").text
+    assert texts(read(analyst, f"/dossiers/{cup}"), "//*[@class='note-text']") == ["A replay?"]
