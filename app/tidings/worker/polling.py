@@ -10,12 +10,11 @@ from datetime import UTC, datetime
 from functools import partial
 from queue import Empty, SimpleQueue
 
-from sqlalchemy import Connection
-
 from tidings.inputs.live.guard import Guard
 from tidings.inputs.live.robots import Robots
 from tidings.model.errors import NotFoundError, TidingsError
 from tidings.model.live import FetchKind
+from tidings.store.database import Connection
 from tidings.store.feeds import next_due
 from tidings.store.feeds_queue import next_fetch
 from tidings.store.locks import try_lock

@@ -6,7 +6,6 @@ from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 
 from msgspec.structs import replace
-from sqlalchemy import Connection
 
 from tidings.inputs.formats.feed import Feed
 from tidings.inputs.live import schedule
@@ -20,6 +19,7 @@ from tidings.model.errors import NotFoundError, StoreError
 from tidings.model.live import LiveInput
 from tidings.store import feeds
 from tidings.store.codec import hash64
+from tidings.store.database import Connection
 from tidings.store.feeds_health import add_problems
 from tidings.store.feeds_queue import queue_fetches
 from tidings.store.inputs import update_input

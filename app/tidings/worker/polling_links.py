@@ -9,7 +9,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
-from sqlalchemy import Connection
 
 from tidings.inputs.cleaning import storable
 from tidings.inputs.live import schedule
@@ -24,6 +23,7 @@ from tidings.model.live import Fetch, Link
 from tidings.model.recording import Untranscribed
 from tidings.model.story import Reject, Story
 from tidings.store import feeds_queue
+from tidings.store.database import Connection
 from tidings.store.feeds import get_live_input
 from tidings.store.feeds_health import add_problems
 from tidings.store.receiving import receive
