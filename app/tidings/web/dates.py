@@ -20,3 +20,10 @@ def days(first: date | None, last: date | None) -> str:
     if first.month != last.month:
         return f"{first.day} {first:%b} – {day(last)}"
     return f"{first.day}–{day(last)}"
+
+
+def time_code(seconds: float) -> str:
+    """'2:05', or '1:02:05' after the first hour."""
+    minutes, second = divmod(int(seconds), 60)
+    hour, minute = divmod(minutes, 60)
+    return f"{hour}:{minute:02}:{second:02}" if hour else f"{minute}:{second:02}"

@@ -6,7 +6,7 @@ from typing import Any
 
 from tidings.web.charts import sparkline
 from tidings.web.current import current_zone
-from tidings.web.dates import day, days
+from tidings.web.dates import day, days, time_code
 from tidings.web.links import changed, clause, filter_url, here, quote_url
 
 
@@ -34,7 +34,7 @@ def is_web_address(address: str | None) -> bool:
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
-    each.__name__: each for each in (number, counted, day, days, moment, sentence_case)
+    each.__name__: each for each in (number, counted, day, days, moment, time_code, sentence_case)
 }
 GLOBALS: dict[str, Callable[..., Any]] = {
     each.__name__: each

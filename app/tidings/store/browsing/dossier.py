@@ -63,7 +63,7 @@ def describe_dossier(
     connection: Connection, audience: Audience, card: Card, roll: list[Entry]
 ) -> Dossier:
     above = load_brief_cards(connection, audience, "storyline", [card.storyline or 0])
-    days = _chronology(connection, audience, card)
+    days = read_chronology(connection, audience, card)
     quoted = {each.story for each in chain(card.summary, *(day.sentences for day in days))}
     named = select(stories.c.id, sources.c.name).join_from(stories, sources)
     return Dossier(
@@ -78,7 +78,7 @@ def describe_dossier(
     )
 
 
-def _chronology(connection: Connection, audience: Audience, card: Card) -> list[ChronologyDay]:
+def read_chronology(connection: Connection, audience: Audience, card: Card) -> list[ChronologyDay]:
     table = CARD_TABLES[card.kind]
     wanted = select(table.c.labels).where(table.c.id == card.id, visible(table, audience))
     packed = connection.scalar(wanted)

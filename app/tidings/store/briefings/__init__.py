@@ -1,0 +1,1 @@
+"""Briefings: drafts, their items and citations, and what was sent."""

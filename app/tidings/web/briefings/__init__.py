@@ -1,0 +1,1 @@
+"""Putting a briefing together, and writing it out."""

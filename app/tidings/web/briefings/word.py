@@ -1,0 +1,103 @@
+"""A briefing as a Word document, with named styles so that a desk can restyle it."""
+
+import re
+from io import BytesIO
+from typing import NamedTuple
+
+import docx
+from docx.document import Document
+from docx.enum.style import WD_STYLE_TYPE
+from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
+from docx.shared import Mm, Pt, RGBColor
+from docx.text.paragraph import Paragraph
+
+from tidings.model.briefings import Edition
+from tidings.web.briefings import wording
+from tidings.web.briefings.blocks import Run, Style, blocks
+
+_SERIF, _SANS = "Georgia", "Arial"  # every office suite has these, or a stand-in
+_INK, _MUTED, _ACCENT, _WARN = "1E1C19", "625D54", "1B5583", "7A5400"  # as in theme.css
+_NOT_IN_XML = re.compile(r"[\s\x00-\x1f\x7f\ufffe\uffff]+")
+_LONGEST_PROPERTY = 255
+
+
+class _Look(NamedTuple):
+    name: str
+    font: str
+    points: float
+    colour: str = _INK
+    before: int = 0
+    indent: int = 0  # millimetres
+
+
+_LOOKS: dict[Style, _Look] = {
+    "title": _Look("Title", _SERIF, 26),
+    "heading": _Look("Heading 1", _SERIF, 15, before=20),
+    "label": _Look("Heading 2", _SANS, 9, _MUTED, before=10),
+    "facts": _Look("Facts", _SANS, 8.5, _MUTED),
+    "notice": _Look("Notice", _SANS, 9.5, _WARN),
+    "lead": _Look("Lead", _SERIF, 12.5),
+    "text": _Look("Body Text", _SERIF, 10.5),
+    "quote": _Look("Quote", _SERIF, 10.5, indent=8),
+    "entry": _Look("List Bullet", _SERIF, 10),
+    "reference": _Look("Bibliography", _SANS, 8.5),
+}
+
+
+def as_docx(edition: Edition) -> bytes:
+    document = docx.Document()
+    _set_up(document, edition)
+    for style, runs in blocks(edition):
+        paragraph = document.add_paragraph(style=_LOOKS[style].name)
+        for run in runs:
+            _add(paragraph, run)
+    written = BytesIO()
+    document.save(written)
+    return written.getvalue()
+
+
+def _set_up(document: Document, edition: Edition) -> None:
+    about = document.core_properties
+    about.title = _clean(edition.title)[:_LONGEST_PROPERTY]
+    about.author = about.last_modified_by = _clean(edition.author)[:_LONGEST_PROPERTY]
+    about.created = about.modified = edition.as_of
+    about.comments = ""
+
+    page = document.sections[0]
+    page.page_width, page.page_height = Mm(210), Mm(297)
+    page.left_margin = page.right_margin = Mm(24)
+    footer = page.footer.paragraphs[0]
+    footer.add_run(_clean(f"{wording.byline(edition)} · Page "))
+    page_number = OxmlElement("w:fldSimple", {qn("w:instr"): "PAGE"})
+    footer._p.append(page_number)
+
+    for look in (*_LOOKS.values(), _LOOKS["facts"]._replace(name="Footer")):
+        if look.name not in document.styles:
+            document.styles.add_style(look.name, WD_STYLE_TYPE.PARAGRAPH)
+        style = document.styles[look.name]
+        style.element.get_or_add_rPr()._remove_rFonts()  # the theme's fonts would overrule ours
+        style.font.name, style.font.size = look.font, Pt(look.points)
+        style.font.color.rgb = RGBColor.from_string(look.colour)
+        style.paragraph_format.space_before = Pt(look.before)
+        style.paragraph_format.space_after = Pt(6)
+        if look.indent:
+            style.paragraph_format.left_indent = Mm(look.indent)
+
+
+def _add(paragraph: Paragraph, run: Run) -> None:
+    added = paragraph.add_run(_clean(run.text))
+    added.bold = run.look == "strong" or None
+    added.font.superscript = run.look == "mark" or None
+    if run.link or run.look == "mark":
+        added.font.color.rgb = RGBColor.from_string(_ACCENT)
+    if run.link:  # python-docx reads links, but has no call that writes one
+        target = paragraph.part.relate_to(run.link, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
+        link = OxmlElement("w:hyperlink", {qn("r:id"): target})
+        link.append(added._r)
+        paragraph._p.append(link)
+
+
+def _clean(text: str) -> str:
+    return _NOT_IN_XML.sub(" ", text)
