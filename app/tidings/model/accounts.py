@@ -8,8 +8,8 @@ from msgspec import Struct
 Role = Literal["reader", "analyst", "admin"]
 ROLES: tuple[Role, ...] = get_args(Role)  # each may do all that the one before may
 
-# A browser's sign-in, an API token, or a one-time link for choosing a password.
-CredentialKind = Literal["sign_in", "token", "reset"]
+# A browser's sign-in, an API token, a one-time link for choosing a password, or a private feed.
+CredentialKind = Literal["sign_in", "token", "reset", "feed"]
 
 
 class Account(Struct, frozen=True):

@@ -63,7 +63,7 @@ def revoke_one(connection: Connection, by: int | None, account: Account, which: 
 
 
 def revoke_everything(connection: Connection, by: int | None, account: Account) -> None:
-    credentials.revoke_all(connection, account.id, "sign_in", "token", "reset")
+    credentials.revoke_all(connection, account.id, "sign_in", "token", "reset", "feed")
     _log(connection, by, "Revoked all sign-ins and tokens", account)
 
 

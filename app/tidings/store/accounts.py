@@ -86,7 +86,7 @@ def set_role(connection: Connection, account_id: int, role: Role) -> None:
 def set_disabled(connection: Connection, account_id: int, disabled: bool) -> None:
     if disabled:
         _keep_an_admin(connection, account_id)
-        revoke_all(connection, account_id, "sign_in", "token", "reset")
+        revoke_all(connection, account_id, "sign_in", "token", "reset", "feed")
     _update(connection, account_id, disabled=disabled)
 
 

@@ -5,10 +5,13 @@ import multiprocessing
 import threading
 from collections.abc import Callable
 from contextlib import closing
+from datetime import UTC, datetime
 from functools import partial
 
 from tidings.model.errors import TidingsError
 from tidings.store.health import HEARTBEAT_SECONDS, beat
+from tidings.worker.alerts.lanes import deliver, notice
+from tidings.worker.alerts.trouble import report_outage
 from tidings.worker.context import Context
 from tidings.worker.coordinator import try_coordinating
 from tidings.worker.executor import open_pool
@@ -27,6 +30,7 @@ _ERROR_SECONDS = 5.0
 
 def _heartbeat(context: Context) -> bool:
     with context.database.write() as connection:
+        report_outage(context, connection, datetime.now(UTC))
         beat(connection)
     return False
 
@@ -66,6 +70,8 @@ LANES: dict[str, tuple[Lane, float]] = {
     "polling": (_poll, _STANDBY_SECONDS),
     "folders": (watch_folders, _STANDBY_SECONDS),
     "housekeeping": (keep_house, _STANDBY_SECONDS),
+    "noticing": (notice, _STANDBY_SECONDS),
+    "delivering": (deliver, _STANDBY_SECONDS),
     "clustering": (_coordinate, _STANDBY_SECONDS),
 }
 

@@ -1,0 +1,1 @@
+"""Saved searches and watches, the notices that they give, and the outbox."""

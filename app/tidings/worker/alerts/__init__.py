@@ -1,0 +1,1 @@
+"""The lanes that turn arrivals into notices, and send them on."""
