@@ -44,6 +44,7 @@ def variants(name: str, rows: list[Row]) -> Iterator[EventSet]:
             f"{name}/one-day",
             [row | {"published": rows[0]["published"]} for row in _of_big_events(rows, 700)],
         )
+        yield event_set(f"{name}/flood", _flood(rows, chance))
     yield from first_runs(name, rows, 24)
 
 
@@ -128,6 +129,21 @@ def _snippets(rows: list[Row], chance: random.Random) -> list[Row]:
                 row | {"title": " ".join(kept), "text": "", "published": day, "source": source}
             )
     return snippets
+
+
+def _flood(rows: list[Row], chance: random.Random) -> list[Row]:
+    """News that every outlet carries: two events retold hundreds of times, amid the usual."""
+    start = chance.randrange(len(rows) - 200)
+    usual = sorted(rows, key=lambda row: row["published"])[start : start + 200]
+    retold = []
+    for event in chance.sample(sorted({row["event"] for row in usual if row["event"]}), 2):
+        reports = [row for row in usual if row["event"] == event]
+        share, length = chance.uniform(0.5, 0.9), chance.choice([40, 150, 300])
+        for source in range(chance.choice([120, 400])):
+            row = chance.choice(reports)
+            words = [word for word in row["text"].split()[:length] if chance.random() < share]
+            retold.append(row | {"text": " ".join(words), "source": str(source)})
+    return usual + retold
 
 
 def _footers(rows: list[Row], chance: random.Random) -> dict[str, str]:

@@ -31,18 +31,18 @@ class Examples:
 
 
 def examples(stories: EventSet, pace: Pace, weight: float) -> Iterator[Examples]:
+    events = np.array(["", *(row["event"] or "" for row in stories.rows)])
     asked = []
 
     def listen(evidence: Floats, left: Ints, right: Ints) -> Floats:
         asked.append((evidence, left, right))
-        return np.zeros(len(left))  # which pairs are asked does not depend on the answers
+        return (events[left] == events[right]).astype(np.float32)
 
     replay = Replay(listen)
     for batch in stories.batches(pace):
         replay.add(batch)
     if asked:
         evidence, left, right = map(np.concatenate, zip(*asked, strict=True))
-        events = np.array(["", *(row["event"] or "" for row in stories.rows)])
         labelled = (events[left] != "") & (events[right] != "")
         truth = (events[left] == events[right]).astype(np.float32)
         yield Examples(stories, evidence, left, right, truth, labelled * weight / len(left))

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from msgspec.structs import replace
 
@@ -134,3 +136,13 @@ def test_evidence_names_the_closest_stories_likeliest_first():
 def test_stories_without_words_stay_alone():
     blanks = members((1, 1, "", "…"), (1, 1, "???", ""), (1, 1, "The", "and of it"))
     assert grouping(replayed(blanks)) == [[1], [2], [3]]
+
+
+def test_an_event_in_hundreds_of_retellings_is_one_dossier():
+    chance = random.Random(0)
+    retellings = [
+        (4, source, story.title, " ".join(w for w in story.text.split() if chance.random() < 0.7))
+        for source, story in enumerate(chance.choices(news.FERRY[:4], k=700))
+    ]
+    stream = members(*retellings)
+    assert len(grouping(replayed(stream[:600], stream[600:]))) == 1

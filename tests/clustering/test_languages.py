@@ -1,3 +1,4 @@
+# ruff: noqa: E501
 import pytest
 
 from tests.clustering.streams import grouping, members, replayed

@@ -40,7 +40,7 @@ def blended_cosine(around: Neighbours, left: Ints, right: Ints, gain: float) -> 
     """The cosine after adding to each story its nearest ones, which averages its accidents out.
 
     With blending weights B and similarities S that is B·S·Bᵀ, normalised. S is known only between
-    neighbours and counts as zero elsewhere, which loses nothing measurable.
+    neighbours and counts as zero elsewhere, which loses nothing measurable. `left` ascends.
     """
     if not len(left):
         return np.zeros(0, np.float32)
@@ -56,13 +56,29 @@ def blended_cosine(around: Neighbours, left: Ints, right: Ints, gain: float) -> 
     )
 
     def products(a: Ints, b: Ints) -> Floats:
-        cells = spread[np.searchsorted(involved, a).repeat(_BLENDED + 1), blended[b].ravel()]
-        sums: Floats = np.einsum("ij,ij->i", cells.reshape(len(a), -1), weights[b])
+        cells = _cells(spread, np.searchsorted(involved, a), blended[b])
+        sums: Floats = np.einsum("ij,ij->i", cells, weights[b])
         return sums
 
     norms = np.zeros(count, np.float32)
     norms[involved] = np.sqrt(products(involved, involved))
     return products(left, right) / (norms[left] * norms[right] + TINY)
+
+
+def _cells(table: csr_array, rows: Ints, columns: Ints) -> Floats:
+    """Several cells of each of the ascending rows; SciPy's indexing scans a row for every cell."""
+    step = 64
+    cells = np.empty(columns.shape, np.float32)
+    scratch = np.zeros((step, table.shape[1]), np.float32)
+    places = (np.arange(table.shape[0]) % step).repeat(np.diff(table.indptr))
+    for first in range(0, table.shape[0], step):
+        entries = slice(table.indptr[first], table.indptr[min(first + step, table.shape[0])])
+        filled = places[entries] * table.shape[1] + table.indices[entries]
+        wanted = slice(*np.searchsorted(rows, [first, first + step]))
+        scratch.put(filled, table.data[entries])
+        cells[wanted] = scratch[rows[wanted, None] - first, columns[wanted]]
+        scratch.put(filled, 0)
+    return cells
 
 
 def _rows(columns: Ints, values: Floats, width: int | None = None) -> csr_array:

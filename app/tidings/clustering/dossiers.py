@@ -12,7 +12,7 @@ from itertools import count
 import numpy as np
 
 from tidings.clustering.arrays import Flags, Floats, Ints, ranks_within
-from tidings.clustering.graph import Graph, build_graph
+from tidings.clustering.graph import Graph
 from tidings.clustering.identity import identify, starting_groups
 from tidings.clustering.linkage import Edges, average_link, connect
 from tidings.clustering.network import Judge, Network, fitted_judge
@@ -49,18 +49,21 @@ def place(window: Sequence[Member], judge: Judge = FITTED_JUDGE) -> Clustering:
 
 
 def _place(window: Window, judge: Judge, fresh_ids: Iterator[int]) -> Clustering:
-    graph = build_graph(window, judge)
-    copies = copy_links(window, graph.copies)
-    reopened = _reopened(window, graph)
+    graph = Graph(window, judge)
+    edges, echoes = graph.edges(), graph.echoes()
+    copies, echo_links = copy_links(window, graph.copies), graph.echo_links()
+    reopened = _reopened(window, edges, graph.compared)
     loose = _loose(window, reopened)
-    groups = starting_groups(window.dossiers, loose)
-    groups = connect(groups, copies.where(reopened[copies.left]), window.held)
-    edges = graph.edges.where(reopened[graph.edges.left] | reopened[graph.edges.right])
-    groups = average_link(groups, edges, window.held, THRESHOLD, REACH)
+    repeats = copies.where(reopened[copies.left]) + echo_links.where(loose[echo_links.left])
+    groups = connect(starting_groups(window.dossiers, loose), repeats, window.held)
+    open_ = (
+        (reopened[edges.left] | reopened[edges.right]) & ~echoes[edges.left] & ~echoes[edges.right]
+    )
+    groups = average_link(groups, edges.where(open_), window.held, THRESHOLD, REACH, ~echoes)
 
     dossiers, merged = identify(groups, window.dossiers, loose, window.held, fresh_ids)
     copy_of = originals(window, copies, dossiers, merged)
-    confidences = _confidences(window, groups, graph.edges)
+    confidences = _confidences(window, groups, edges)
     placements = {}
     for row in np.flatnonzero(np.isin(groups, groups[reopened])).tolist():
         member = window.members[row]
@@ -71,13 +74,10 @@ def _place(window: Window, judge: Judge, fresh_ids: Iterator[int]) -> Clustering
     return Clustering(placements, merged)
 
 
-def _reopened(window: Window, graph: Graph) -> Flags:
+def _reopened(window: Window, edges: Edges, compared: Flags) -> Flags:
     """The arrivals, and all members of the dossiers that they might change."""
-    strong = graph.edges.where(graph.edges.probability >= _TOUCHING)
-    fresh = strong.where(graph.compared[strong.left])
-    touched = window.dossiers[
-        np.concatenate([fresh.left, fresh.right, np.flatnonzero(graph.compared)])
-    ]
+    fresh = edges.where((edges.probability >= _TOUCHING) & compared[edges.left])
+    touched = window.dossiers[np.concatenate([fresh.right, np.flatnonzero(compared)])]
     reopened: Flags = window.arrived | np.isin(window.dossiers, touched)
     return reopened
 

@@ -12,30 +12,49 @@ from tidings.clustering.arrays import Flags, Floats, Ints, pair_keys
 
 @dataclass(frozen=True)
 class Edges:
-    """Each pair at most once, with the probability that the two belong together."""
+    """Pairs of items, with the probability that the two belong together."""
 
     left: Ints
     right: Ints
     probability: Floats
 
+    @classmethod
+    def certain(cls, left: Ints, right: Ints) -> "Edges":
+        return cls(left, right, np.ones(len(left)))
+
+    @classmethod
+    def none(cls) -> "Edges":
+        return cls.certain(np.zeros(0, np.int64), np.zeros(0, np.int64))
+
+    def __add__(self, other: "Edges") -> "Edges":
+        return Edges(
+            *map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True))
+        )
+
     def where(self, chosen: Flags | Ints) -> "Edges":
         return Edges(self.left[chosen], self.right[chosen], self.probability[chosen])
 
     def both_ways(self) -> "Edges":
-        ends = self.left, self.right
-        return Edges(np.concatenate(ends), np.concatenate(ends[::-1]), np.tile(self.probability, 2))
+        return self + Edges(self.right, self.left, self.probability)
 
 
-def average_link(groups: Ints, edges: Edges, pinned: Flags, threshold: float, reach: float) -> Ints:
+def average_link(
+    groups: Ints,
+    edges: Edges,
+    pinned: Flags,
+    threshold: float,
+    reach: float,
+    counted: Flags | None = None,
+) -> Ints:
     """Merge the closest two groups until no average probability reaches the threshold.
 
     `groups` has each item's group, numbered below the number of items, and so has the answer.
     An item has edges to its nearest few only, so the more two groups outgrow `reach`, the fewer of
     their pairs can have an edge: the average is over those that can. Two groups that both hold a
-    `pinned` item stay apart.
+    `pinned` item stay apart. Only `counted` items add to a group's size.
     """
     count = len(groups)
-    sizes = np.bincount(groups, minlength=count).tolist()
+    sizes = np.bincount(groups, counted, count).clip(1).tolist()
     held = (np.bincount(groups[pinned], minlength=count) > 0).tolist()
 
     def average(total: float, a: int, b: int) -> float:

@@ -6,14 +6,13 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from sparse_dot_topn import sp_matmul_topn
 
-from tidings.clustering.arrays import TINY, Flags, Floats, Ints
+from tidings.clustering.arrays import TINY, Flags, Floats, Ints, pair_keys, sum_rows
 from tidings.clustering.bags import Bags
 
 _SHORTLIST = 60  # found by words, then ranked with the vectors as well
 _EARLIER_FIRST = 1e-3  # breaks ties, so that a flood of copies all find their original
 _UNRELATED = 0.025  # a lower cosine of words is chance
 _COST = 4e-4  # the weight that a term needs to be looked up, for each item that has it
-_ALWAYS_SEARCHED = 0.12  # a term of this weight is looked up however common it is
 
 
 @dataclass(frozen=True)
@@ -35,6 +34,25 @@ class Neighbours:
         )
 
 
+@dataclass(frozen=True)
+class Pairs:
+    left: Ints
+    right: Ints
+    similarity: Floats
+    of_cell: Ints  # which pair each neighbour of each row makes
+
+
+def candidate_pairs(rows: Ints, around: Neighbours) -> Pairs:
+    """The distinct pairs of one of the rows and a neighbour, in order of that row."""
+    places, ranks = np.nonzero(around.nearest[rows] >= 0)
+    left = rows[places]
+    right, similarity = around.nearest[left, ranks], around.similarity[left, ranks]
+    _, firsts, of_cell = np.unique(pair_keys(left, right), return_index=True, return_inverse=True)
+    order = np.argsort(firsts)
+    firsts = firsts[order]
+    return Pairs(left[firsts], right[firsts], similarity[firsts], np.argsort(order)[of_cell])
+
+
 class Search:
     """By the cosine of the words' first weighting, mixed with that of the vectors."""
 
@@ -48,27 +66,31 @@ class Search:
         horizon: int,
     ) -> None:
         """Items more than `horizon` days apart are never neighbours."""
-        weights = words.weights[:, 0] / (words.norms[:, 0] + TINY).repeat(words.lengths)
-        # A common term costs the most to look up, and when it is light it hardly counts.
-        commonness = np.bincount(words.columns) * _COST
-        weights[weights < commonness.clip(max=_ALWAYS_SEARCHED).take(words.columns)] = 0
+        weights = _unit(words.weights[:, 0], words.lengths)
+        # A common term costs the most to look up, and when it is light it hardly counts. Terms of
+        # ordinary weight always stay, for in a huge event all of them are common.
+        ordinary = (0.9 / np.sqrt(words.lengths.clip(1), dtype=np.float32)).repeat(words.lengths)
+        cost = (np.bincount(words.columns) * _COST).astype(np.float32).take(words.columns)
+        weights = _unit(weights * (weights >= np.minimum(cost, ordinary)), words.lengths)
         self._words = csr_matrix(words.matrix(weights), copy=True)
         self._words.eliminate_zeros()
         self._vectors, self._vector_share = vectors, vector_share
         self._first_days, self._last_days, self._horizon = first_days, last_days, horizon
 
-    def around(self, rows: Ints, count: int) -> Neighbours:
+    def around(self, rows: Ints, count: int, hidden: Flags | None = None) -> Neighbours:
         found = Neighbours.none(len(rows), count)
+        visible = np.arange(len(self._vectors)) if hidden is None else np.flatnonzero(~hidden)
         # A period at a time, so that shortlists are not taken up by what is out of reach.
-        periods = (self._last_days[rows] - self._last_days[rows].min()) // (self._horizon // 2 + 1)
+        days = self._last_days[rows]
+        periods = (days - days.min(initial=1 << 30)) // (self._horizon // 2 + 1)
         for period in np.unique(periods):
             places = np.flatnonzero(periods == period)
-            found.fill(places, self._ranked(rows[places], count))
+            found.fill(places, self._ranked(rows[places], visible, count))
         return found
 
-    def _ranked(self, rows: Ints, count: int) -> Neighbours:
+    def _ranked(self, rows: Ints, visible: Ints, count: int) -> Neighbours:
         firsts, lasts = self._first_days[rows], self._last_days[rows]
-        nearby = np.flatnonzero(self._in_reach(slice(None), firsts.min(), lasts.max()))
+        nearby = visible[self._in_reach(visible, firsts.min(), lasts.max())]
         postings = self._words[nearby].T.tocsr()
         postings.data *= 1 - _EARLIER_FIRST * postings.indices / len(nearby)
         products = sp_matmul_topn(self._words[rows], postings, _SHORTLIST + 1, threshold=_UNRELATED)
@@ -86,7 +108,7 @@ class Search:
         nearest = np.take_along_axis(shortlist, order[:, :count], axis=1)
         return Neighbours(nearest, similarity[:, :count], similarity[:, _SHORTLIST * 3 // 4])
 
-    def _in_reach(self, items: Ints | slice, first: Ints, last: Ints) -> Flags:
+    def _in_reach(self, items: Ints, first: Ints, last: Ints) -> Flags:
         return (self._first_days[items] <= last + self._horizon) & (
             self._last_days[items] >= first - self._horizon
         )
@@ -101,3 +123,7 @@ class Search:
             for at in range(0, len(rows), step)
         ]
         return np.concatenate(cosines)
+
+
+def _unit(weights: Floats, lengths: Ints) -> Floats:
+    return weights / (np.sqrt(sum_rows(weights**2, lengths)) + TINY).repeat(lengths)

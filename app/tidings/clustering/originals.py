@@ -11,8 +11,7 @@ def copy_links(window: Window, found: Edges) -> Edges:
     """The copies found in this run, and those that earlier runs found."""
     sources = window.rows_of(window.originals)
     copies = np.flatnonzero(sources >= 0)
-    left = np.concatenate([found.left, copies])
-    return Edges(left, np.concatenate([found.right, sources[copies]]), np.ones(len(left)))
+    return found + Edges.certain(copies, sources[copies])
 
 
 def originals(

@@ -16,7 +16,7 @@ from tidings.query.words import index_terms, name_key, term_hash
 
 _TERMS = 64
 _SAMPLE = 60  # stories that speak for a large dossier
-_NAMES = 12  # of a story
+_NAMES = 8  # of a story
 _REPETITION = 0.4  # the exponent of a term's count
 _PERSON = 0.5  # one politician is in many sagas
 _RAREST = 1e-3  # rarer terms gain nothing more: they seldom lead to another dossier

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tidings.clustering.arrays import TINY, Floats, Ints, pair_keys, row_dots, sum_rows
+from tidings.clustering.arrays import TINY, Floats, Ints, row_dots, sum_rows
 from tidings.clustering.bags import Shared, SharedMeasure
 from tidings.clustering.likelihood import symmetric_llr
 from tidings.clustering.space import Space, Weighting
@@ -25,15 +25,6 @@ class Comparison:
     longer_covered: Floats
     bigram_cosine: Floats
     evidence: Floats  # all of the above and more, for the network
-
-
-def candidate_pairs(rows: Ints, nearest: Ints) -> tuple[Ints, Ints, Ints]:
-    """The distinct pairs of a row and one of its neighbours, and which of them each cell is."""
-    left, right = np.repeat(rows, nearest.shape[1])[nearest.ravel() >= 0], nearest[nearest >= 0]
-    keys = pair_keys(left, right)
-    _, firsts, pair_of_cell = np.unique(keys, return_index=True, return_inverse=True)
-    order = np.argsort(firsts)
-    return left[firsts[order]], right[firsts[order]], np.argsort(order)[pair_of_cell]
 
 
 def compare(space: Space, traits: Floats, left: Ints, right: Ints, extra: Floats) -> Comparison:

@@ -9,19 +9,18 @@ from tidings.clustering.background import background_of
 from tidings.clustering.bags import Bags
 from tidings.clustering.context import blended_cosine, crowding
 from tidings.clustering.linkage import Edges
-from tidings.clustering.neighbours import Neighbours, Search
+from tidings.clustering.neighbours import Neighbours, Search, candidate_pairs
 from tidings.clustering.network import Judge
 from tidings.clustering.outlines import Outline
-from tidings.clustering.pairs import candidate_pairs
 from tidings.clustering.space import centred_vectors, term_rates
 from tidings.model.placement import DossierOutline
 
 HORIZON = 90  # days between two dossiers that may still be linked
-_NEIGHBOURS = 24
+_NEIGHBOURS = 24  # a saga has more dossiers than most events have stories
 _EMBEDDING_SHARE = 0.3  # a saga's events share a subject more than they share words
-_PLAUSIBLE = 0.15  # nine in ten pairs of one saga are more similar than this
-_SHARED_NAMES = 0.03
-_BLEND_GAIN = 1.0
+_PLAUSIBLE = 0.17  # less similar dossiers are linked through others, if at all
+_SHARED_NAMES = 0.05  # the least cosine of names
+_BLEND_GAIN = 1.0  # less than for stories: a dossier is an average already
 
 
 def saga_edges(
@@ -34,19 +33,20 @@ def saga_edges(
     around = Neighbours.none(len(ids), _NEIGHBOURS)
     rows = np.flatnonzero(fresh)
     around.fill(rows, search.around(rows, _NEIGHBOURS))
-    plausible = around.similarity[rows] >= _PLAUSIBLE
-    left, right, pair_of_cell = candidate_pairs(rows, np.where(plausible, around.nearest[rows], -1))
-    similarity = np.empty(len(left), np.float32)
-    similarity[pair_of_cell] = around.similarity[rows][plausible]
+    pairs = candidate_pairs(rows, around)
+    plausible = pairs.similarity >= _PLAUSIBLE
+    left, right, similarity = (
+        each[plausible] for each in (pairs.left, pairs.right, pairs.similarity)
+    )
     # Elections in Fiji and in India are alike, but a saga has its own places and people.
     nameless = words.norms[:, 1] == 0
     names = words.overlap(left, right).cosines[:, 1]
     kept = (names >= _SHARED_NAMES) | (nameless[left] & nameless[right])
     left, right, similarity = left[kept], right[kept], similarity[kept]
     if not len(left):
-        return Edges(left, right, np.zeros(0))
-    if len(others := np.unique(right[~fresh[right]])):
-        around.fill(others, search.around(others, _NEIGHBOURS))
+        return Edges.none()
+    others = np.unique(right[~fresh[right]])
+    around.fill(others, search.around(others, _NEIGHBOURS))
     crowds = crowding(around)
     evidence = [
         np.log(similarity),

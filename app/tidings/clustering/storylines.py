@@ -16,8 +16,9 @@ from tidings.model.placement import DossierOutline, Linking
 
 __all__ = ["HORIZON", "link", "outlines"]
 
-THRESHOLD = 0.32
-REACH = 14
+# Chosen on sets left out of the fitting; the score is flat from 0.3 to 0.4.
+THRESHOLD = 0.34
+REACH = 10
 _FAINTEST = 0.08  # weaker edges are many, and change little
 _RELATED = 6
 _RELATED_FROM = 0.1
