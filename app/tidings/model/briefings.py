@@ -44,6 +44,7 @@ class Pick:
     kind: Kind
     id: int
     headline: str  # at the time, for when it is gone
+    heading: str = ""  # the analyst's, instead of the present headline
     summary: list[Span] | None = None  # None follows the present summary
     dropped: list[Span] = field(default_factory=list)  # from the summary, news and timeline
     quotes: list[Span] = field(default_factory=list)
@@ -98,6 +99,7 @@ class Item:
     kind: Kind
     id: int
     headline: str
+    headline_source: Passage | None  # None if an analyst wrote it
     stories: int
     sources: int
     coverage: DayCounts

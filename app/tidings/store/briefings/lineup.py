@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 from tidings.model.briefings import MOST_ITEMS, MOST_PASSAGES, Pick, Span
 from tidings.model.errors import InputError
 from tidings.store.briefings.citing import check_span
-from tidings.store.briefings.records import Briefing, set_picks
+from tidings.store.briefings.records import Briefing, one_line, set_picks
 from tidings.store.browsing.dossier import find_card
 from tidings.store.browsing.story import find_story
 from tidings.store.cards import Card
@@ -24,6 +24,9 @@ class Lineup:
         self.items: dict[Subject, list[Pick]] = {}
         for subject, pick in zip(written, draft.picks, strict=True):
             self.items.setdefault(present[subject], []).append(pick)
+
+    def heading(self, subject: Subject) -> str:
+        return next((pick.heading for pick in self.items[subject] if pick.heading), "")
 
     def summary(self, subject: Subject) -> list[Span] | None:
         return next((p.summary for p in self.items[subject] if p.summary is not None), None)
@@ -56,6 +59,10 @@ class Lineup:
         place = order.index(subject)
         order.insert(max(place + steps, 0), order.pop(place))
         self.items = {each: self.items[each] for each in order}
+
+    def set_heading(self, subject: Subject, heading: str) -> None:
+        for pick in self.items[subject]:
+            pick.heading = one_line(heading)
 
     def set_summary(self, subject: Subject, spans: Sequence[Span]) -> None:
         if len(spans) > MOST_PASSAGES:

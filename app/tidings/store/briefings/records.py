@@ -15,6 +15,7 @@ from tidings.model.period import Period
 from tidings.store.tables.accounts import accounts
 from tidings.store.tables.briefings import briefing_parts, briefings
 
+_UNTITLED = "Briefing"
 _WITH_AUTHOR = select(briefings, accounts.c.name).join_from(briefings, accounts)
 
 
@@ -76,7 +77,7 @@ def add_draft(
     added = briefings.insert().values(
         account_id=account_id,
         previous_id=previous.id if previous else None,
-        title=_title(title),
+        title=one_line(title) or _UNTITLED,
         lead="",
         first_day=first,
         last_day=last,
@@ -91,7 +92,7 @@ def set_text(connection: Connection, briefing_id: int, title: str, lead: str) ->
     lead = "\n".join(lead.strip().splitlines())
     if len(lead) > LONGEST_LEAD:
         raise InputError(f"A lead has at most {LONGEST_LEAD:,} characters.")
-    _change(connection, briefing_id, title=_title(title), lead=lead)
+    _change(connection, briefing_id, title=one_line(title) or _UNTITLED, lead=lead)
 
 
 def set_period(connection: Connection, briefing_id: int, period: Period) -> None:
@@ -143,11 +144,12 @@ def _change(connection: Connection, briefing_id: int, **values: object) -> None:
     connection.execute(change.where(briefings.c.id == briefing_id))
 
 
-def _title(typed: str) -> str:
+def one_line(typed: str) -> str:
+    """A title or a heading."""
     title = " ".join(typed.split())
     if len(title) > LONGEST_TITLE:
         raise InputError(f"A title has at most {LONGEST_TITLE} characters.")
-    return title or "Briefing"
+    return title
 
 
 def _briefing(row: Row[*tuple[Any, ...]]) -> Briefing:

@@ -7,7 +7,7 @@ from urllib.parse import quote
 from tidings.model.briefings import Edition, Item, Passage, Reference
 from tidings.web.briefings import wording
 from tidings.web.dates import day
-from tidings.web.formatting import counted, is_web_address
+from tidings.web.formatting import is_web_address
 
 Style = Literal[
     "title", "heading", "label", "facts", "notice", "lead", "text", "quote", "entry", "reference"
@@ -33,7 +33,8 @@ def blocks(edition: Edition) -> Iterator[Block]:
     if edition.previous:
         yield "text", [Run(wording.since(edition))]
     for number, item in enumerate(edition.items, 1):
-        yield "heading", [Run(f"{number}. {item.headline}")]
+        cited = [Run(" "), _mark(item.headline_source)] if item.headline_source else []
+        yield "heading", [Run(f"{number}. {item.headline}"), *cited]
         yield from _item(edition, item)
     if edition.references:
         yield "heading", [Run("Sources")]
@@ -56,11 +57,8 @@ def _item(edition: Edition, item: Item) -> Iterator[Block]:
     if item.timeline:
         yield "label", [Run("Timeline")]
     for entry in item.timeline:
-        stories = counted(item.coverage.get(entry.day, 0), "story")
-        yield (
-            "entry",
-            [Run(day(entry.day), "strong"), Run(f" ({stories}) "), *_cited(entry.passages)],
-        )
+        for passage in entry.passages:
+            yield "entry", [Run(day(entry.day), "strong"), Run(" "), *_cited([passage])]
 
 
 def _cited(passages: Iterable[Passage]) -> list[Run]:

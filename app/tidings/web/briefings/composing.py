@@ -16,7 +16,8 @@ from tidings.store.installation import time_zone
 from tidings.store.search.arrays import Ints
 from tidings.store.subjects import Subject, present_subjects
 from tidings.web.addresses import absolute_url
-from tidings.web.briefings.material import Material
+from tidings.web.briefings.material import Material, span_of
+from tidings.web.briefings.wording import reference_of
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,10 @@ def _item(material: Material, lineup: Lineup, citer: Citer, known: Ints | None) 
     card = material.card
     subject = Subject(card.kind, card.id)
     dropped = lineup.dropped(subject)
+    heading = lineup.heading(subject)
+    headed = citer.cite(
+        [span_of(card.headline_source)] if card.headline_source and not heading else []
+    )
     summary = citer.cite(material.summary(lineup))
     change = None if known is None else _change(material, known, citer, dropped)
     quotes = citer.cite(lineup.quotes(subject))
@@ -80,7 +85,8 @@ def _item(material: Material, lineup: Lineup, citer: Citer, known: Ints | None) 
     return Item(
         card.kind,
         card.id,
-        card.headline,
+        heading or card.headline,
+        next(iter(headed), None),
         len(material.in_period),
         len(np.unique(material.in_period.sources)),
         material.hits.per_day(),
@@ -103,8 +109,14 @@ def _change(material: Material, known: Ints, citer: Citer, dropped: set[Span]) -
 
 def _previous(connection: Connection, previous_id: int, items: list[Item]) -> Previous:
     before = sent_edition(connection, previous_id)
-    headlines = {Subject(item.kind, item.id): item.headline for item in before.items}
+    headlines = {Subject(item.kind, item.id): _open_headline(before, item) for item in before.items}
     present = present_subjects(connection, headlines)
     kept = {Subject(item.kind, item.id) for item in items}
     left_out = [headline for each, headline in headlines.items() if present[each] not in kept]
     return Previous(previous_id, before.as_of, left_out)
+
+
+def _open_headline(edition: Edition, item: Item) -> str:
+    """It is named without a citation, so nothing would say that it is private."""
+    source = item.headline_source and reference_of(edition, item.headline_source)
+    return "a private item" if source and source.private else item.headline

@@ -21,6 +21,7 @@ from tidings.store.triage.following import latest_reports
 
 _SUMMARY_SENTENCES = 3  # where the briefing makes a summary of its own
 _TIMELINE_ENTRIES = 8  # days of a dossier, or dossiers of a storyline: a third of a page
+_LINES_PER_DAY = 2
 _OFFERED_CHARACTERS = 900  # of each report: the opening, where sentences stand alone
 
 
@@ -65,16 +66,18 @@ class Material:
             for entry in read_chronology(self._connection, "members", self.card):
                 days[entry.day] = self._told(entry.sentences)
         else:
-            for card in _in_order(self._dossiers[:_TIMELINE_ENTRIES]):
+            for card in self._dossiers:
                 if card.first:
                     cited = [card.headline_source] if card.headline_source else []
                     days[card.first] += self._told([*cited, *card.summary])[:1]
-        days = {day: [s for s in spans if s not in dropped] for day, spans in days.items()}
+        days = {day: [s for s in spans if s not in dropped] for day, spans in sorted(days.items())}
         # A day keeps a sentence that was said if it has no other, or it would be missing.
         entries = [
             (day, [s for s in spans if s not in said] or spans) for day, spans in days.items()
         ]
-        entries = [(day, spans) for day, spans in entries if spans][-_TIMELINE_ENTRIES:]
+        entries = [(day, spans[:_LINES_PER_DAY]) for day, spans in entries if spans][
+            -_TIMELINE_ENTRIES:
+        ]
         adds = any(spans[0] not in said for _, spans in entries)
         return dict(entries) if adds and len(entries) > 1 else {}
 

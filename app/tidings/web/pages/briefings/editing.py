@@ -54,9 +54,10 @@ class SentencesPage:
 
 
 class ItemForm(BaseModel):
-    action: Literal["add", "remove", "up", "down", "drop", "use", "restore", "unclip"]
+    action: Literal["add", "remove", "up", "down", "head", "drop", "use", "restore", "unclip"]
     kind: Kind
     id: FormId
+    heading: str = ""
     span: SpanKey | None = None
     instead_of: SpanKey | None = None
 
@@ -141,6 +142,8 @@ def _apply(connection: Connection, draft: Briefing, form: ItemForm) -> None:
             lineup.remove(subject)
         case "up" | "down", _:
             lineup.shift(subject, -1 if form.action == "up" else 1)
+        case "head", _:
+            lineup.set_heading(subject, form.heading)
         case "restore", _:
             lineup.restore(subject)
         case "drop", Span() as span:
