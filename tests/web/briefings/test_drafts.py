@@ -94,8 +94,9 @@ def test_a_heading_of_ones_own_is_not_cited(ferry, analyst):
     before = draft.items
     draft.act("head", ferry, heading=" The  Nordlys ")
     assert (draft.items[0]["headline"], draft.items[0]["headline_source"]) == ("The Nordlys", None)
-    draft.act("head", ferry, heading="")
-    assert draft.items == before
+    for typed in ("", before[0]["headline"]):
+        draft.act("head", ferry, heading=typed)
+        assert draft.items == before
 
 
 def test_a_quote_is_exact_and_stays_with_its_version(news_db, analyst):

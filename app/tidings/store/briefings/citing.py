@@ -11,7 +11,9 @@ from sqlalchemy import Connection
 from tidings.model.briefings import LONGEST_PASSAGE, Passage, Reference, Span
 from tidings.model.days import day_of
 from tidings.model.errors import InputError, NotFoundError
-from tidings.store.browsing.story import find_story, read_version
+from tidings.model.story_extras import Extras
+from tidings.store.browsing.story import read_version
+from tidings.store.browsing.story_rows import load_story_rows
 from tidings.store.installation import time_zone
 
 _TOO_LONG = f"A quote has at most {LONGEST_PASSAGE:,} characters."
@@ -22,7 +24,7 @@ class Citer:
     """Numbers stories in the order in which they are first cited."""
 
     connection: Connection
-    references: dict[tuple[int, int], Reference] = field(default_factory=dict)
+    _versions: dict[tuple[int, int], tuple[int, str, str, Extras]] = field(default_factory=dict)
 
     def cite(self, spans: Iterable[Span]) -> list[Passage]:
         """Without those whose story was deleted."""
@@ -32,31 +34,41 @@ class Citer:
                 passages.append(self._passage(span))
         return passages
 
+    def references(self) -> list[Reference]:
+        ids = [story for story, _ in self._versions]
+        rows = {row.id: row for row in load_story_rows(self.connection, "members", ids)}
+        zone = time_zone(self.connection)
+        references = []
+        for (story_id, version), (number, title, *_) in self._versions.items():
+            story = rows[story_id]
+            day = date.fromordinal(day_of(story.published, story.day_only, zone))
+            references.append(
+                Reference(
+                    number,
+                    story_id,
+                    version,
+                    story.source,
+                    title or story.title,
+                    day if story.dated else None,
+                    story.url,
+                    story.private,
+                    story.start,
+                    story.end,
+                )
+            )
+        return references
+
     def _passage(self, span: Span) -> Passage:
         key = span.story, span.version
-        title, text, extras = read_version(self.connection, "members", *key)
-        if key not in self.references:
-            self.references[key] = self._reference(span, title)
-        reference = self.references[key]
-        cued = [seconds for at, seconds in extras.cues if at <= span.start and not span.in_title]
+        if key not in self._versions:
+            version = read_version(self.connection, "members", *key)
+            self._versions[key] = len(self._versions) + 1, *version
+        number, title, text, extras = self._versions[key]
+        cued = [
+            seconds for at, seconds in extras.cues if at <= (0 if span.in_title else span.start)
+        ]
         words = (title if span.in_title else text)[span.start : span.end]
-        return Passage(words, span, reference.number, cued[-1] if cued else reference.start)
-
-    def _reference(self, span: Span, title: str) -> Reference:
-        story = find_story(self.connection, "members", span.story)
-        day = day_of(story.published, story.day_only, time_zone(self.connection))
-        return Reference(
-            len(self.references) + 1,
-            story.id,
-            span.version,
-            story.source,
-            title or story.title,
-            date.fromordinal(day) if story.dated else None,
-            story.url,
-            story.private,
-            story.start,
-            story.end,
-        )
+        return Passage(words, span, number, cued[-1] if cued else None)
 
 
 def check_span(connection: Connection, span: Span) -> None:

@@ -50,7 +50,7 @@ def compose(request: Request, connection: Connection, draft: Briefing) -> Compos
         else:
             gone[subject] = picks[0].headline
 
-    references = list(citer.references.values())
+    references = citer.references()
     edition = Edition(
         draft.title,
         draft.period,

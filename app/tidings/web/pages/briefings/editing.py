@@ -143,7 +143,9 @@ def _apply(connection: Connection, draft: Briefing, form: ItemForm) -> None:
         case "up" | "down", _:
             lineup.shift(subject, -1 if form.action == "up" else 1)
         case "head", _:
-            lineup.set_heading(subject, form.heading)
+            headline = find_card(connection, "members", form.kind, form.id).headline
+            # An unchanged headline keeps its citation.
+            lineup.set_heading(subject, "" if form.heading == headline else form.heading)
         case "restore", _:
             lineup.restore(subject)
         case "drop", Span() as span:
@@ -185,7 +187,7 @@ def sentences_page(
         offered = citer.cite(span for span in material.offers() if span not in used)
         offers = [
             (reference, [each for each in offered if each.reference == reference.number])
-            for reference in citer.references.values()
+            for reference in citer.references()
         ]
         replaced = citer.cite([Span.of_key(instead_of)] if instead_of else [])
     context = SentencesPage(draft, card, next(iter(replaced), None), offers)
