@@ -12,7 +12,7 @@ from tidings.worker.analysing import Analysed, start_analysis
 from tidings.worker.batch import days_around
 from tidings.worker.executor import Failure, Pool, Work
 
-BATCH_STORIES = 3_000  # larger batches redo less of the window, but make other writers wait longer
+BATCH_STORIES = 5_000  # larger batches redo less of the window, but make other writers wait longer
 _BATCH_CHARACTERS = 12_000_000
 _WINDOW_STORIES = 25_000  # late stories from all over an archive must not load all of it
 _LOADED_AT_ONCE = 500
