@@ -11,7 +11,9 @@ from types import SimpleNamespace
 from aiosmtpd.controller import Controller
 from msgspec.structs import replace
 
-from tests.support import context_of, free_port
+from tests.news import story
+from tests.support import context_of, disclose, free_port
+from tests.worker.test_bursts import prose, routine
 from tidings.model.alerts import Rule
 from tidings.model.channels import read_destination
 from tidings.store.accounts import add_account, find_account
@@ -62,6 +64,25 @@ def kinds(db, **options):
     return [notice.kind for notice in told(db, **options)]
 
 
+def disclose_burst(db, name="Ada"):
+    """Quiet weeks, an alert for bursts on Kobe, and an earthquake. Returns one more report."""
+    shift = now(minutes=-5) - routine([20])[0].published
+    trades = "baker diver nurse tailor plumber dentist florist welder pilot jeweller"
+    told_by = "{} An earthquake hit Kobe, a {} of {} said amid the rubble."
+    quake = [
+        story(trade, 19 + n % 2, "Daily Ledger", "", told_by.format(prose(trade), trade, 30 + n))
+        for n, trade in enumerate(trades.split())
+    ]
+    quiet, quake = (
+        [replace(each, published=each.published + shift) for each in stories]
+        for stories in (routine(range(1, 21)), quake)
+    )
+    disclose(db, quiet)
+    save(db, "Kobe", name, on_match=False)
+    disclose(db, quake[1:])
+    return quake[0]
+
+
 class _Hook(BaseHTTPRequestHandler):
     def do_POST(self):
         body = self.rfile.read(int(self.headers["content-length"]))
@@ -95,7 +116,8 @@ def mail_server():
         mails.append(message_from_bytes(envelope.content, policy=policy.default))
         return "250 OK"
 
-    server = Controller(SimpleNamespace(handle_DATA=keep), "127.0.0.1", free_port())
+    handler = SimpleNamespace(handle_DATA=keep)  # it knows no password
+    server = Controller(handler, "127.0.0.1", free_port(), auth_require_tls=False)
     server.start()
     try:
         address = f"mailto://127.0.0.1:{server.port}?from=tidings@news.example&to=ada@news.example"

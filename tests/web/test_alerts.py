@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from playwright.sync_api import expect
 
 from tests import news
-from tests.alerting import channel, fresh, save, told, webhook
+from tests.alerting import channel, disclose_burst, fresh, save, told, webhook
 from tests.support import context_of, disclose, seat_of, wait_for
 from tests.web.clients import client_for, token_client_for
 from tidings.inputs.live import guard
@@ -163,3 +163,10 @@ def test_being_told_in_the_browser(db, app, live, page, monkeypatch):
     page.get_by_role("link", name="Unread:").click()
     page.wait_for_url(dossier)
     expect(page.get_by_role("link", name="Notices", exact=True)).to_be_visible()
+
+
+def test_a_notice_of_a_burst_leads_to_it(db, reader):
+    disclose_burst(db, "reader")
+    (notice,) = told(db, "reader")
+    assert reader.get(f"/api{notice.path}").json()["total"] == 1
+    assert "Kobe" in reader.get(f"/notices/{notice.id}").text

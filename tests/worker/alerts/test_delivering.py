@@ -69,6 +69,13 @@ def test_the_owner_is_told_when_a_message_is_given_up(each_db, monkeypatch):
     assert told(each_db)[-1].headline == "A message to Webhook (hooks.example/•••) was given up"
 
 
+def test_a_wrong_mail_password_is_named():
+    with mail_server() as server:
+        address = server.address.replace("//", "//ada:hush@")
+        error = send(Errand(address, MESSAGE, LOOPBACK))
+    assert error == "The mail server did not accept the user name or password."
+
+
 def test_the_guard_sees_mail_servers():
     with mail_server() as server:
         assert "Refused: 127.0.0.1 is a private" in send(Errand(server.address, MESSAGE, []))

@@ -6,9 +6,8 @@ from msgspec.structs import replace
 from sqlalchemy import event, select
 
 from tests import news
-from tests.alerting import SITE, account, channel, fresh, kinds, now, save, told
-from tests.support import context_of, disclose, rebuild, seat_of
-from tests.worker.test_bursts import quake, routine
+from tests.alerting import SITE, account, channel, disclose_burst, fresh, kinds, now, save, told
+from tests.support import context_of, disclose, rebuild, seat_of, work
 from tidings.model.alerts import Match, Rule, next_digest, notice_due
 from tidings.model.live import NewFeed
 from tidings.query.parser import parse
@@ -16,6 +15,7 @@ from tidings.store import feeds
 from tidings.store.accounts import set_disabled
 from tidings.store.alerts.matching import arrived_between, find_matches
 from tidings.store.alerts.rules import active_alerts, change_alert
+from tidings.store.cards import load_brief_cards
 from tidings.store.correcting.actions import Corrector
 from tidings.store.health import beat
 from tidings.store.housekeeping.stories import delete_stories
@@ -62,6 +62,15 @@ def test_one_notice_for_a_dossier_and_another_on_real_growth(each_db):
 def test_a_large_dossier_must_double_or_wait_a_day(before, new, hours, due):
     matches = [Match(n, n, now(hours=-hours) if n < before else None) for n in range(before + new)]
     assert notice_due(matches, now()) == due
+
+
+def test_alerts_that_tell_of_the_same_dossier_share_a_notice(db):
+    save(db, "ferry")
+    save(db, "Bergen", channel_id=channel(db, "https://hooks.example/a"))
+    disclose(db, FERRY)
+    assert [notice.reason for notice in told(db)] == ["ferry, Bergen"]
+    (message,) = messages(db)
+    assert "\nBergen: 4 new reports" in message.body
 
 
 def test_history_gives_no_notices(db):
@@ -113,6 +122,19 @@ def test_watches_tell_of_new_reports_but_not_of_copies(db):
     assert [notice.reason for notice in told(db, "Bo")] == ["Ingrid Halvorsen"]
 
 
+def test_a_watched_storyline_tells_of_each_of_its_dossiers(db):
+    disclose(db, [*FERRY[:3], *RATES[:2]])
+    owner, ids = account(db), [seat_of(db, key).dossier_id for key in ("ferry-1", "rates-1")]
+    with db.write() as c:
+        Corrector(c, None, ids[0]).join_storyline_of(ids[1])
+    work(db)
+    with db.write() as c:
+        (card,) = load_brief_cards(c, "members", "dossier", ids[:1])
+        add_watch(c, owner, Subject("storyline", card.storyline), "The saga")
+    disclose(db, [FERRY[3], RATES[2], *fresh(news.CUP)])
+    assert {notice.path for notice in told(db)} == {f"/dossiers/{each}" for each in ids}
+
+
 def test_a_crash_loses_and_repeats_nothing(db, monkeypatch):
     save(db, "ferry OR rate", channel_id=channel(db, "https://hooks.example/a"))
     disclose(db, [*FERRY[:3], *RATES[:2]])
@@ -154,21 +176,13 @@ def test_a_digest_keeps_its_local_hour_when_the_clocks_change():
     assert next_digest(7, saturday, zone) == datetime(2024, 3, 31, 5, tzinfo=UTC)
 
 
-def test_a_burst_is_told_once(db):
-    shift = timedelta(days=now().toordinal() - routine([20])[0].published.toordinal())
-
-    def lately(stories):
-        return [replace(story, published=story.published + shift) for story in stories]
-
-    disclose(db, lately(routine(range(1, 21))))
-    save(db, "Kobe", on_match=False)
-    save(db, "violin", on_match=False)
-    today = quake([20, 21, 22])
-    today = [replace(story, published=now(minutes=-n)) for n, story in enumerate(today)]
-    disclose(db, today[:9])
-    assert [(each.kind, each.reason) for each in told(db)][:1] == [("burst", "Kobe")]
-    disclose(db, today[9:])
-    assert [each.reason for each in told(db)].count("Kobe") == 1
+def test_a_burst_is_told_once(each_db):
+    save(each_db, "comet", on_match=False)
+    latecomer = disclose_burst(each_db)
+    (notice,) = told(each_db)
+    assert (notice.kind, notice.reason, "Kobe" in notice.headline) == ("burst", "Kobe", True)
+    disclose(each_db, [latecomer])
+    assert told(each_db) == [notice]
 
 
 def test_nothing_is_told_while_paused_or_disabled(db):

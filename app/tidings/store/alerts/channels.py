@@ -32,11 +32,11 @@ def channels_of(connection: Connection, account_id: int) -> list[Channel]:
     queued = select(func.count()).where(outbox.c.channel_id == channels.c.id)
     wanted = select(
         *channels.c["id", "label", "for_trouble", "last_sent", "error"],
-        queued.where(~outbox.c.is_test).scalar_subquery(),
-        queued.where(outbox.c.is_test).scalar_subquery() > 0,
+        queued.where(~outbox.c.is_test).label("waiting"),
+        (queued.where(outbox.c.is_test).scalar_subquery() > 0).label("testing"),
     )
     own = wanted.where(channels.c.account_id == account_id).order_by(channels.c.id)
-    return [Channel(*row) for row in connection.execute(own)]
+    return [Channel(**row._asdict()) for row in connection.execute(own)]
 
 
 def get_channel(connection: Connection, account_id: int, channel_id: int) -> Channel:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import dataclass, fields, replace
 from datetime import datetime
 
 from sqlalchemy import Connection, func, select
@@ -31,20 +31,40 @@ def tell(
     connection: Connection, told: Sequence[Addressed], now: datetime, site: str | None
 ) -> None:
     """Write notices, most important first, and one message for each channel that they go to."""
-    rows = []
-    messages: defaultdict[tuple[int, bool], list[News]] = defaultdict(list)
+    by_account: defaultdict[int, list[Addressed]] = defaultdict(list)
+    by_channel: defaultdict[tuple[int, bool], list[Addressed]] = defaultdict(list)
     for each in told:
-        headline, detail = one_line(each.news.headline), one_line(each.news.detail)
-        news = replace(each.news, headline=headline[:_LONGEST_HEADLINE], detail=detail)
-        owner = {"account_id": each.account_id, "story_id": each.story_id}
-        rows.append(asdict(news) | owner | {"at": now, "read": False})
+        by_account[each.account_id].append(each)
         for channel_id in each.channel_ids:
-            messages[channel_id, each.in_digest].append(news)
+            by_channel[channel_id, each.in_digest].append(each)
+    rows = [
+        vars(each.news) | {"account_id": each.account_id, "story_id": each.story_id}
+        for own in by_account.values()
+        for each in reversed(_one_per_page(own))  # lists show the last one on top
+    ]
     if rows:
-        connection.execute(notices.insert(), rows[::-1])  # lists show the last one on top
-    for (channel_id, in_digest), listed in messages.items():
+        connection.execute(notices.insert().values(at=now, read=False), rows)
+    for (channel_id, in_digest), own in by_channel.items():
+        news = [each.news for each in _one_per_page(own)]
         address = (site or site_of(connection, channel_id)).rstrip("/")
-        queue_message(connection, channel_id, compose(listed, address, is_digest=in_digest), now)
+        queue_message(connection, channel_id, compose(news, address, is_digest=in_digest), now)
+
+
+def _one_per_page(told: Sequence[Addressed]) -> list[Addressed]:
+    """Alerts that tell of the same thing at the same moment share a notice, which names them."""
+    pages: defaultdict[str, list[Addressed]] = defaultdict(list)
+    for each in told:
+        pages[each.news.path].append(each)
+    shared = []
+    for same in pages.values():
+        news = replace(
+            same[0].news,
+            headline=one_line(same[0].news.headline[:_LONGEST_HEADLINE]),
+            detail=one_line(same[0].news.detail),
+            reason=", ".join(dict.fromkeys(each.news.reason for each in same)),
+        )
+        shared.append(replace(same[0], news=news))
+    return shared
 
 
 def page_of_notices(

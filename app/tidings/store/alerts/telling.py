@@ -59,7 +59,9 @@ def tell_dossiers(
         if sources[card.id] < owned.alert.rule.min_sources:
             continue
         detail = _describe(card, new_reports(found), sources[card.id])
-        news = News(due[key], card.headline, detail, card.path, owned.alert.rule.name)
+        name = owned.alert.rule.name
+        reason = "Watched" if owned.watch and name == card.headline else name
+        news = News(due[key], card.headline, detail, card.path, reason)
         quoted = card.headline_source.story if card.headline_source else found[0].story_id
         told.append(addressed(owned, news, quoted))
         marked += [(each.story_id, key[0]) for each in found if not each.told]
@@ -128,6 +130,8 @@ def _describe(card: Card, new: int, sources: int) -> str:
     if card.size == 1:
         return reports
     independent = f"{sources:,} independent source{'s' if sources > 1 else ''}"
+    if new == card.size:
+        return f"{reports} from {independent}"
     return f"{reports}; {card.size:,} stories in all, from {independent}"
 
 

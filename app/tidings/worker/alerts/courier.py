@@ -8,6 +8,7 @@ import logging
 import re
 import socket
 import sys
+from collections.abc import Callable
 from ipaddress import ip_address
 from typing import Any
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit
@@ -82,8 +83,9 @@ def deliver(errand: Errand) -> str:
     from apprise import Apprise, AppriseAsset
     from apprise.plugins import url_to_dict
 
+    parse: Callable[[str], dict[str, Any] | None] = url_to_dict
     # Apprise knows the https addresses of Slack, Discord and others. The rest get plain JSON.
-    parsed = url_to_dict(errand.address) or url_to_dict(_as_json_webhook(errand.address))
+    parsed = parse(errand.address) or parse(_as_json_webhook(errand.address))
     if not parsed or parsed["schema"] not in SERVICES:
         return _UNREADABLE
     service = SERVICES[parsed["schema"]]
