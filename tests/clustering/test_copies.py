@@ -1,3 +1,5 @@
+import random
+
 from msgspec.structs import replace
 
 from tests import news
@@ -60,3 +62,17 @@ def test_an_outlets_boilerplate_glues_nothing():
     stories = [news.FERRY[0], news.RATES[0], news.CUP[0], news.DIKE[0], *news.LONE]
     stream = members(*[(1, 1, story.title, story.text + footer) for story in stories])
     assert len(grouping(replayed(stream))) == len(stories)
+
+
+def test_a_daily_market_table_does_not_grow_into_one_dossier():
+    chance = random.Random(0)
+
+    def table():
+        goods = ["Wheat", "Barley", "Maize", "Oats", "Rye", "Rapeseed"]
+        figures = (f"{chance.uniform(100, 400):.2f} {chance.uniform(-9, 9):+.2f}" for _ in goods)
+        return "\n".join(map(" ".join, zip(goods, figures, strict=True)))
+
+    stream = members(*[(day, 1, "Closing grain prices", table()) for day in range(20)])
+    replay = replayed(*([member] for member in stream))
+    assert max(map(len, grouping(replay))) <= 2
+    assert not copies(replay)

@@ -8,7 +8,8 @@ from tidings.clustering.bags import Bags
 from tidings.clustering.neighbours import Neighbours
 
 _ROUNDING = 0.002  # of stored similarities
-_HOPELESS = 0.12  # a third of the pairs fall below this, with one in a hundred true ones
+# Together these spare a third of the comparisons, and lose one or two true pairs in a hundred.
+_HOPELESS, _RANK_PENALTY = 0.12, 0.05
 _BLENDED = 8  # neighbours that a story is blended with
 _BLEND_GAIN = 3.0  # a neighbour at similarity 0.4 weighs half as much as the story itself
 
@@ -29,7 +30,7 @@ def in_context(
     ]
     better, worse = np.minimum(*ranks), np.maximum(*ranks)
     blended = blended_cosine(around, left, right, _BLEND_GAIN)
-    hopeful = similarity + blended - worse / 20 >= _HOPELESS
+    hopeful = similarity + blended - _RANK_PENALTY * worse >= _HOPELESS
     shared = _shared_neighbours(around.nearest, left[hopeful], right[hopeful])
     return hopeful, np.hstack(
         [np.column_stack([similarity, blended, better, worse])[hopeful], shared]

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 
 import numpy as np
+from msgspec.structs import replace
 
 from tidings.clustering.arrays import Flags, Floats, Ints, ranks_within
 from tidings.clustering.graph import Graph
@@ -27,7 +28,6 @@ _TOUCHING = 0.3  # an edge this strong from a story compared anew reopens a doss
 _MOST_LOOSENED = 400  # a dossier with more provisional stories is beyond doubt, and stays whole
 _WITNESSES = 3  # a story's confidence is the mean of so many of its best edges
 _NOTICEABLE = 0.05  # a smaller change of confidence is not worth storing
-
 
 FITTED_JUDGE = fitted_judge(Network, "stories")
 
@@ -56,10 +56,8 @@ def _place(window: Window, judge: Judge, fresh_ids: Iterator[int]) -> Clustering
     loose = _loose(window, reopened)
     repeats = copies.where(reopened[copies.left]) + echo_links.where(loose[echo_links.left])
     groups = connect(starting_groups(window.dossiers, loose), repeats, window.held)
-    open_ = (
-        (reopened[edges.left] | reopened[edges.right]) & ~echoes[edges.left] & ~echoes[edges.right]
-    )
-    groups = average_link(groups, edges.where(open_), window.held, THRESHOLD, REACH, ~echoes)
+    edges_in_play = edges.touching(reopened).avoiding(echoes)
+    groups = average_link(groups, edges_in_play, window.held, THRESHOLD, REACH, counted=~echoes)
 
     dossiers, merged = identify(groups, window.dossiers, loose, window.held, fresh_ids)
     copy_of = originals(window, copies, dossiers, merged)
@@ -106,8 +104,5 @@ def _confidences(window: Window, groups: Ints, edges: Edges) -> Floats:
 
 
 def _differs(old: Placement, new: Placement) -> bool:
-    return (old.dossier, old.copy_of, old.evidence) != (
-        new.dossier,
-        new.copy_of,
-        new.evidence,
-    ) or abs(old.confidence - new.confidence) >= _NOTICEABLE
+    noticeable = abs(old.confidence - new.confidence) >= _NOTICEABLE
+    return noticeable or replace(old, confidence=new.confidence) != new

@@ -96,7 +96,7 @@ class Graph:
         return found
 
     def _disturbed_by(self, arrivals: Neighbours) -> Ints:
-        """Provisional stories with an arrival among their nearest three; copies of an edited one."""
+        """Provisional stories with an arrival among their nearest three, and copies of edits."""
         window, present = self._window, arrivals.nearest >= 0
         best = np.zeros(window.size, np.float32)
         np.maximum.at(best, arrivals.nearest[present], arrivals.similarity[present])

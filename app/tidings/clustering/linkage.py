@@ -34,6 +34,12 @@ class Edges:
     def where(self, chosen: Flags | Ints) -> "Edges":
         return Edges(self.left[chosen], self.right[chosen], self.probability[chosen])
 
+    def touching(self, items: Flags) -> "Edges":
+        return self.where(items[self.left] | items[self.right])
+
+    def avoiding(self, items: Flags) -> "Edges":
+        return self.where(~items[self.left] & ~items[self.right])
+
     def both_ways(self) -> "Edges":
         return self + Edges(self.right, self.left, self.probability)
 

@@ -10,6 +10,7 @@ from tidings.clustering.arrays import TINY, Flags, Floats, Ints, pair_keys, sum_
 from tidings.clustering.bags import Bags
 
 _SHORTLIST = 60  # found by words, then ranked with the vectors as well
+_FAR_RANK = 45  # near the end, as some of a shortlist turn out to be out of reach
 _EARLIER_FIRST = 1e-3  # breaks ties, so that a flood of copies all find their original
 _UNRELATED = 0.025  # a lower cosine of words is chance
 _COST = 4e-4  # the weight that a term needs to be looked up, for each item that has it
@@ -27,11 +28,8 @@ class Neighbours:
         return cls(np.full((size, count), -1), similarity, np.zeros(size, np.float32))
 
     def fill(self, rows: Ints, found: "Neighbours") -> None:
-        self.nearest[rows], self.similarity[rows], self.far[rows] = (
-            found.nearest,
-            found.similarity,
-            found.far,
-        )
+        self.nearest[rows], self.similarity[rows] = found.nearest, found.similarity
+        self.far[rows] = found.far
 
 
 @dataclass(frozen=True)
@@ -99,19 +97,17 @@ class Search:
         shortlist[listed] = nearby[products.indices[: products.nnz]]
         similarity = self._vector_share * self._vector_cosines(rows, shortlist)
         similarity[listed] += (1 - self._vector_share) * products.data[: products.nnz]
-        listed &= (shortlist != rows[:, None]) & self._in_reach(
-            shortlist, firsts[:, None], lasts[:, None]
-        )
+        listed &= shortlist != rows[:, None]
+        listed &= self._in_reach(shortlist, firsts[:, None], lasts[:, None])
         similarity[~listed], shortlist[~listed] = -1, -1
         order = np.argsort(-similarity, axis=1, kind="stable")
         similarity = np.take_along_axis(similarity, order, axis=1).clip(0)
         nearest = np.take_along_axis(shortlist, order[:, :count], axis=1)
-        return Neighbours(nearest, similarity[:, :count], similarity[:, _SHORTLIST * 3 // 4])
+        return Neighbours(nearest, similarity[:, :count], similarity[:, _FAR_RANK])
 
     def _in_reach(self, items: Ints, first: Ints, last: Ints) -> Flags:
-        return (self._first_days[items] <= last + self._horizon) & (
-            self._last_days[items] >= first - self._horizon
-        )
+        earliest, latest = first - self._horizon, last + self._horizon
+        return (self._last_days[items] >= earliest) & (self._first_days[items] <= latest)
 
     def _vector_cosines(self, rows: Ints, shortlist: Ints) -> Floats:
         step = 16  # rows whose shortlisted vectors stay in the processor's cache

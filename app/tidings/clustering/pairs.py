@@ -13,6 +13,8 @@ from tidings.clustering.space import Space, Weighting
 _OPTIONAL = [Weighting.LEAD_NAMES, Weighting.NUMBERS]
 # Reports of an event are fuller of names and rare words than comment on it.
 _DENSE_IN_REPORTS = [Weighting.NAMES, Weighting.RARE]
+# A victim's or a village's name is in few stories of the window, and in few in general.
+_FEW_STORIES, _UNFAMILIAR = 12, 0.004
 _TERMS_IN_A_STORY = 100  # turns the share of stories with a term into its share of all words
 
 
@@ -59,14 +61,10 @@ def _rarity_measure(space: Space) -> SharedMeasure:
     terms = space.terms
     shares = space.counts / sum_rows(space.counts, terms.lengths).repeat(terms.lengths)
     background = space.rates / _TERMS_IN_A_STORY
-    rare_name = space.nameness / (1 + (space.frequencies / 12) ** 2 + (space.rates / 0.004) ** 2)
+    commonness = (space.frequencies / _FEW_STORIES) ** 2 + (space.rates / _UNFAMILIAR) ** 2
+    once = 1 / space.frequencies
     rarity = np.column_stack(
-        [
-            np.ones_like(space.rates),
-            1 / space.frequencies,
-            space.nameness / space.frequencies,
-            rare_name,
-        ]
+        [np.ones_like(once), once, space.nameness * once, space.nameness / (1 + commonness)]
     )
 
     def measure(shared: Shared) -> Floats:

@@ -20,8 +20,8 @@ __all__ = ["HORIZON", "link", "outlines"]
 THRESHOLD = 0.34
 REACH = 10
 _FAINTEST = 0.08  # weaker edges are many, and change little
-_RELATED = 6
-_RELATED_FROM = 0.1
+_RELATED = 6  # as many as a page has room for
+_RELATED_FROM = 0.1  # a lower probability is mostly a shared country or politician
 FITTED_JUDGE = fitted_judge(Regression, "storylines")
 
 
@@ -58,10 +58,7 @@ def _regroup(
 ) -> Linking:
     old = np.array([dossier.storyline or NO_ID for dossier in dossiers])
     pinned = np.array([dossier.pinned for dossier in dossiers])
-    kept_out = pinned & (old == NO_ID)
-    edges = edges.where(
-        ~kept_out[edges.left] & ~kept_out[edges.right] & (edges.probability >= _FAINTEST)
-    )
+    edges = edges.where(edges.probability >= _FAINTEST).avoiding(pinned & (old == NO_ID))
     loose = (old == NO_ID) | (fresh & ~pinned)
     groups = average_link(starting_groups(old, loose), edges, pinned, THRESHOLD, REACH)
     # A dossier that is its storyline's only one here may owe its place to those that are not here.

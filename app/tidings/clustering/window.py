@@ -31,10 +31,8 @@ class Window:
         self.pinned = np.array([member.pinned_to is not None for member in members])
         self.dossiers = np.array([_dossier(member) for member in members])
         self.held = np.isin(self.dossiers, list(corrected))  # these stay where they are
-        deferred_days = np.unique(self.days[self.arrived])[:, None] + np.arange(
-            -DEFERRAL, DEFERRAL + 1
-        )
-        self.deferred = np.isin(self.days, deferred_days)
+        period = np.arange(-DEFERRAL, DEFERRAL + 1)
+        self.deferred = np.isin(self.days, np.unique(self.days[self.arrived])[:, None] + period)
         analyses = [member.analysis for member in members]
         self.space = Space(analyses, self.sources, background_of(language))
         self.originals = np.array(
