@@ -23,6 +23,9 @@ def content(story: Story) -> str:
 def identity(story: Story, digest: int) -> tuple[str, ...]:
     """The first key that the story has. `digest` stands for its content."""
     source = source_spelling(story.source)
+    if story.external_id and story.start is not None:
+        # A show's segments share a key, since corrected captions may cut it at other moments.
+        return "show", source, story.external_id.rsplit("#t=", 1)[0]
     if story.external_id:
         return "id", source, story.external_id
     if story.url:
@@ -50,5 +53,11 @@ def is_edit(earlier: Story, later: Story) -> bool:
             return True
     if earlier.title and earlier.title == later.title and earlier.published == later.published:
         return True
-    before, after = (set(pairwise(_WORD.findall(content(s).casefold()))) for s in (earlier, later))
-    return len(before & after) > _EDIT_OVERLAP * min(len(before), len(after))
+    return kinship(earlier, later) > 0
+
+
+def kinship(one: Story, other: Story) -> int:
+    """The number of word pairs that they share, or 0 if unrelated texts might share as many."""
+    own, others = (set(pairwise(_WORD.findall(content(s).casefold()))) for s in (one, other))
+    shared = len(own & others)
+    return shared if shared > _EDIT_OVERLAP * min(len(own), len(others)) else 0

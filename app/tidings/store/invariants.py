@@ -17,6 +17,7 @@ from tidings.store.tables.derived import (
     placements,
     storyline_cards,
 )
+from tidings.store.tables.identity import redirects
 from tidings.store.tables.received import is_current_version, stories, versions
 
 
@@ -30,6 +31,15 @@ def _breaches() -> dict[str, Select[*tuple[Any, ...]] | CompoundSelect[*tuple[An
     linked = select(dossiers.c.storyline_id).where(dossiers.c.storyline_id.is_not(None))
     per_day = select(placements.c["day", "private"], func.count()).where(placements.c.day > 0)
     pinned = select(story_pins.c["story_id", "dossier_id"]).where(story_pins.c.story_id.in_(placed))
+    of_dossiers = select(redirects.c.old_id).where(redirects.c.kind == "dossier")
+    of_storylines = select(redirects.c.old_id).where(redirects.c.kind == "storyline")
+    private = select(stories.c.id).where(stories.c.private)
+    in_storylines = (
+        select(dossiers.c.storyline_id, func.count())
+        .join_from(placements, dossiers, dossiers.c.id == placements.c.dossier_id)
+        .where(dossiers.c.storyline_id.is_not(None), ~placements.c.private)
+        .group_by(dossiers.c.storyline_id)
+    )
     return {
         "stories without their text": select(stories.c.id).except_(
             select(stories.c.id).join(versions, is_current_version)
@@ -45,6 +55,15 @@ def _breaches() -> dict[str, Select[*tuple[Any, ...]] | CompoundSelect[*tuple[An
         "dossiers without stories": select(dossiers.c["id", "size"]).except_(sizes),
         "dossiers without a card of their size": sizes.except_(carded),
         "cards that show visitors the wrong stories": shown.except_(public),
+        "storylines that show visitors the wrong stories": select(storyline_cards.c["id", "size"])
+        .where(storyline_cards.c.for_visitors)
+        .except_(in_storylines),
+        "private stories placed as public": private.intersect(placed.where(~placements.c.private)),
+        "private stories whose names are public": private.intersect(
+            select(mentions.c.story_id).where(~mentions.c.private)
+        ),
+        "dossiers whose link leads elsewhere": of_dossiers.intersect(select(dossiers.c.id)),
+        "storylines whose link leads elsewhere": of_storylines.intersect(linked),
         "storylines without a card": linked.except_(select(storyline_cards.c.id)),
         "storylines without dossiers": select(storyline_cards.c.id).except_(linked),
         "days with a wrong count": per_day.group_by(placements.c.day, placements.c.private).except_(

@@ -1,15 +1,17 @@
 """Telling new stories from known and edited ones."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from heapq import nsmallest
+from itertools import islice
 from typing import Literal
 
 from msgspec import Struct
 from sqlalchemy import Connection, select
 
 from tidings.model.story import Story
-from tidings.model.story_identity import content, identity, is_edit
-from tidings.store.bulk import among
+from tidings.model.story_identity import content, identity, is_edit, kinship
+from tidings.store.bulk import among, replace_rows
 from tidings.store.codec import hash64
 from tidings.store.tables.received import (
     deleted_stories,
@@ -33,61 +35,110 @@ class Match(Struct, gc=False):
 
 
 def fingerprint(story: Story) -> Match:
-    digest = hash64(content(story))
+    timing = () if story.start is None else (str(story.start),)
+    digest = hash64(content(story), *timing)
     return Match(story, hash64(*identity(story, digest)), digest)
 
 
-def match_stories(connection: Connection, matches: Sequence[Match], next_id: int) -> None:
-    """Fill in the outcome and id of each, numbering new stories from `next_id`."""
+def match_stories(connection: Connection, matches: Sequence[Match], next_id: int) -> list[int]:
+    """Fill in the outcome and id of each, numbering new stories from `next_id`.
+
+    A show comes whole. Returns its stored segments whose words have gone into other segments.
+    """
     keys = [match.key for match in matches]
     gone = select(deleted_stories).where(among(connection, deleted_stories.c.key, keys))
     deleted = {(key, digest) for key, digest in connection.execute(gone)}
-    stored = connection.execute(
-        select(stories.c.key, versions.c.digest, stories.c.id, stories.c.version)
-        .join(versions)
-        .where(among(connection, stories.c.key, keys))
-        .order_by(stories.c.id)
-    )
-    seen: dict[tuple[int, int], int] = {}
-    under_key: dict[int, dict[int, int]] = defaultdict(dict)
-    for key, digest, story_id, version in stored:
-        seen[key, digest] = story_id
-        under_key[key][story_id] = version
-    latest: dict[int, Story] = {}
-
-    def edited_by(match: Match) -> int | None:
-        for story_id, _ in zip(reversed(under_key[match.key]), range(_COMPARED_PER_KEY)):  # noqa: B905
-            if story_id not in latest:
-                latest[story_id] = _current(connection, story_id)
-            if is_edit(latest[story_id], match.story):
-                return story_id
-        return None
-
+    stored = _Stored(connection, matches)
     for match in matches:
-        if (match.key, match.digest) in seen:
-            match.outcome, match.story_id = "known", seen[match.key, match.digest]
+        if (match.key, match.digest) in stored.seen:
+            match.outcome, match.story_id = "known", stored.seen[match.key, match.digest]
             continue
         if (match.key, match.digest) in deleted:
             match.outcome = "deleted"
             continue
-        if match.key in under_key and (edited := edited_by(match)):
+        if match.key in stored.under_key and (edited := stored.edited_by(match)):
             match.outcome, match.story_id = "edit", edited
-            match.version = under_key[match.key][edited] + 1
+            match.version = stored.under_key[match.key][edited] + 1
         else:
             match.story_id, next_id = next_id, next_id + 1
-        seen[match.key, match.digest] = match.story_id
-        under_key[match.key][match.story_id] = match.version
-        latest[match.story_id] = match.story
+        stored.add(match)
+    return stored.absorbed(matches)
+
+
+class _Stored:
+    """The stories that have the keys of a batch, and then those of the batch itself."""
+
+    def __init__(self, connection: Connection, matches: Sequence[Match]) -> None:
+        self._connection = connection
+        self.seen: dict[tuple[int, int], int] = {}  # by key and digest
+        self.under_key: dict[int, dict[int, int]] = defaultdict(dict)  # story -> its version
+        self._unclaimed: dict[int, dict[int, float]] = defaultdict(dict)  # segment -> its start
+        self._latest: dict[int, Story] = {}
+        for key, digest, story_id, version, start in connection.execute(
+            select(stories.c.key, versions.c.digest, stories.c["id", "version", "start"])
+            .join(versions)
+            .where(among(connection, stories.c.key, [match.key for match in matches]))
+            .order_by(stories.c.id)
+        ):
+            self.seen[key, digest] = story_id
+            self.under_key[key][story_id] = version
+            if start is not None:
+                self._unclaimed[key][story_id] = start
+        for match in matches:
+            if match.key in self._unclaimed:
+                self._unclaimed[match.key].pop(self.seen.get((match.key, match.digest), 0), None)
+
+    def add(self, match: Match) -> None:
+        self.seen[match.key, match.digest] = match.story_id
+        self.under_key[match.key][match.story_id] = match.version
+        self._latest[match.story_id] = match.story
+
+    def edited_by(self, match: Match) -> int | None:
+        story = match.story
+        if story.start is None:
+            newest = islice(reversed(self.under_key[match.key]), _COMPARED_PER_KEY)
+            return next((each for each in newest if is_edit(self._story(each), story)), None)
+        free = self._unclaimed[match.key]
+        shared = {each: kinship(self._story(each), story) for each in _nearest(free, story.start)}
+        if not any(shared.values()):
+            return None
+        closest = max(shared, key=shared.__getitem__)
+        del free[closest]
+        return closest
+
+    def absorbed(self, matches: Sequence[Match]) -> list[int]:
+        fresh: dict[int, dict[int, float]] = defaultdict(dict)
+        for match in matches:
+            if match.story.start is not None and match.outcome in ("new", "edit"):
+                fresh[match.key][match.story_id] = match.story.start
+        return [
+            old
+            for key, starts in fresh.items()
+            for old, start in self._unclaimed[key].items()
+            if any(kinship(self._story(old), self._story(new)) for new in _nearest(starts, start))
+        ]
+
+    def _story(self, story_id: int) -> Story:
+        if story_id not in self._latest:
+            columns = versions.c["title", "text"], stories.c["url", "origin", "published"]
+            query = select(*columns).where(is_current_version, stories.c.id == story_id)
+            self._latest[story_id] = Story(**self._connection.execute(query).mappings().one())
+        return self._latest[story_id]
+
+
+def _nearest(starts: Mapping[int, float], start: float) -> list[int]:
+    return nsmallest(_COMPARED_PER_KEY, starts, key=lambda each: abs(starts[each] - start))
 
 
 def match_by_content(
     connection: Connection, input_id: int, matches: Sequence[Match], taken: Collection[int]
 ) -> None:
     """Recognise an input's own stories after a corrected source or date has changed their keys."""
+    digests = [match.digest for match in matches]
     own = connection.execute(
         select(versions.c.digest, stories.c.key, stories.c.id)
         .select_from(versions.join(stories).join(input_stories))
-        .where(among(connection, versions.c.digest, [match.digest for match in matches]))
+        .where(among(connection, versions.c.digest, digests))
         .where(input_stories.c.input_id == input_id)
         .order_by(stories.c.id.desc())
     ).all()
@@ -101,9 +152,7 @@ def match_by_content(
             settled.add((match.key, match.digest))
             rekey = stories.update().where(stories.c.id == free[match.digest].pop())
             connection.execute(rekey.values(key=match.key))
-
-
-def _current(connection: Connection, story_id: int) -> Story:
-    columns = versions.c.title, versions.c.text, *stories.c["url", "origin", "published"]
-    query = select(*columns).where(is_current_version, stories.c.id == story_id)
-    return Story(**connection.execute(query).mappings().one())
+    gone = deleted_stories.c.digest
+    deleted = set(connection.scalars(select(gone).where(among(connection, gone, digests))))
+    unsettled = {(m.key, m.digest) for m in matches if m.digest in deleted} - settled
+    replace_rows(connection, deleted_stories, unsettled)

@@ -1,11 +1,12 @@
 """Writing all derived data anew beside the old, and swapping the two."""
 
 from collections.abc import Collection, Iterator, Mapping
+from datetime import datetime
 
 from sqlalchemy import Column, Connection, Integer, MetaData, Table, bindparam, func, select, true
 
 from tidings.store import counters
-from tidings.store.bulk import insert_rows
+from tidings.store.bulk import among, insert_rows
 from tidings.store.committing import note_arrivals
 from tidings.store.generation import LIVE, NEXT
 from tidings.store.pending import requeue
@@ -14,8 +15,11 @@ from tidings.store.tables import whole_schema
 from tidings.store.tables.base import Group
 from tidings.store.tables.corrections import renames
 from tidings.store.tables.derived import dossier_cards, dossiers, pending, placements
-from tidings.store.tables.identity import arrivals
+from tidings.store.tables.identity import arrivals, redirects
 from tidings.store.tables.received import stories
+from tidings.store.withdrawal import readmit_set_aside
+
+Queued = tuple[int, datetime]  # a story, and when it was queued
 
 
 def derived_tables() -> list[Table]:
@@ -25,6 +29,7 @@ def derived_tables() -> list[Table]:
 def begin_generation(connection: Connection) -> None:
     """Empty derived tables, with every story pending."""
     discard_generation(connection)
+    readmit_set_aside(connection)
     number = counters.take(connection, "generation")[0]
     for table in derived_tables():
         copy = table.to_metadata(MetaData(), name=NEXT[table].name)
@@ -43,9 +48,17 @@ def discard_generation(connection: Connection) -> None:
     drop_index(connection, NEXT)
 
 
-def queue_latecomers(connection: Connection) -> None:
-    """Queue what was received during the rebuild. Corrections made meanwhile queue themselves."""
-    requeue(connection, stories.c.id.in_(select(pending.c.story_id)), generation=NEXT)
+def live_queue(connection: Connection) -> set[Queued]:
+    """It only grows during a rebuild, and a story that changes is queued anew."""
+    return set(map(tuple, connection.execute(select(pending.c["story_id", "queued"]))))
+
+
+def queue_latecomers(connection: Connection, passed_on: set[Queued]) -> set[Queued]:
+    """Queue what was received since `passed_on` was read. Corrections queue themselves."""
+    queued = live_queue(connection)
+    late = [story_id for story_id, _ in queued - passed_on]
+    requeue(connection, among(connection, stories.c.id, late), generation=NEXT)
+    return queued
 
 
 def overlaps(connection: Connection, group: Group) -> dict[tuple[int, int], int]:
@@ -114,6 +127,10 @@ def swap_generations(connection: Connection) -> None:
         connection.exec_driver_sql(f'ALTER TABLE "{NEXT[table].name}" RENAME TO "{table.name}"')
     drop_index(connection, LIVE)
     rename_index(connection, NEXT, LIVE)
+    # A correction undone meanwhile may have left its id to a group of this generation.
+    for group, ids in (("dossier", dossiers.c.id), ("storyline", dossiers.c.storyline_id)):
+        revived = redirects.c.kind == group, redirects.c.old_id.in_(select(ids))
+        connection.execute(redirects.delete().where(*revived))
     unseen = select(placements.c.story_id).except_(select(arrivals.c.story_id))
     note_arrivals(connection, sorted(connection.scalars(unseen)))
     counters.take(connection, "revision")

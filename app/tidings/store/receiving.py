@@ -6,13 +6,13 @@ from datetime import UTC, datetime
 from typing import Any
 
 from msgspec import Struct
-from sqlalchemy import Connection, bindparam
+from sqlalchemy import Connection, bindparam, select
 
 from tidings.model.days import day_of
 from tidings.model.story import Story
 from tidings.model.story_extras import Extras
 from tidings.store import counters
-from tidings.store.bulk import among, insert_rows, replace_rows
+from tidings.store.bulk import among, insert_rows
 from tidings.store.inputs import get_input
 from tidings.store.installation import time_zone
 from tidings.store.matching import Match, fingerprint, match_by_content, match_stories
@@ -21,7 +21,11 @@ from tidings.store.privacy import set_privacy
 from tidings.store.source_ids import source_ids
 from tidings.store.tables.derived import pending
 from tidings.store.tables.received import input_stories, stories, story_tags, versions
-from tidings.store.withdrawal import withdraw
+from tidings.store.withdrawal import exclude, withdraw
+
+_DATE = "published", "day", "day_only"
+_STAYS_PRIVATE = """ON CONFLICT (story_id, input_id)
+    DO UPDATE SET private = excluded.private WHERE excluded.private"""
 
 
 class Receipt(Struct):
@@ -46,7 +50,7 @@ def receive(
     matches = [fingerprint(story) for story in batch]
     if corrected is not None:
         match_by_content(connection, input_id, matches, corrected)
-    match_stories(connection, matches, counters.current(connection, "story") + 1)
+    absorbed = match_stories(connection, matches, counters.current(connection, "story") + 1)
     kept = [match for match in matches if match.outcome != "deleted"]
     new = [match for match in kept if match.outcome == "new"]
     counters.take(connection, "story", len(new))
@@ -57,20 +61,17 @@ def receive(
     waiting = (rows.pending(row, job_id) for row in inserted if not row["excluded"])
     insert_rows(connection, pending, waiting)
     insert_rows(connection, versions, (rows.version(m) for m in kept if m.outcome != "known"))
-    replace_rows(connection, input_stories, {(match.story_id, input_id) for match in kept})
+    brought = {(match.story_id, input_id, match.story.private) for match in kept}
+    insert_rows(connection, input_stories, brought, _STAYS_PRIVATE)
 
     changed = [match for match in kept if match.outcome == "edit"]
-    _update(connection, rows, changed, "version", "url", "author", "section")
+    _update(connection, rows, changed, "version", "start", "end")
     if corrected is not None:
         changed = [match for match in kept if match.outcome != "new"]
-        fields = "source_id", "published", "day", "day_only", "url", "author", "section"
-        _update(connection, rows, changed, *fields, "excluded", "external_id")
-        withdraw(connection, [match.story_id for match in changed if match.story.excluded])
-    changed_ids = [match.story_id for match in changed]
+        _update(connection, rows, changed, "source_id", *_DATE)
     if changed:
-        retagged = among(connection, story_tags.c.story_id, changed_ids)
-        connection.execute(story_tags.delete().where(retagged))
-        requeue(connection, among(connection, stories.c.id, changed_ids), job_id)
+        _revise(connection, rows, changed, job_id)
+    exclude(connection, dict.fromkeys(absorbed, "corrected captions have it in another story"))
     tags = {(m.story_id, tag.casefold()) for m in (*new, *changed) for tag in m.story.tags}
     insert_rows(connection, story_tags, tags)
     if hidden := [m.story_id for m in kept if m.outcome != "new" and rows.private(m.story)]:
@@ -125,6 +126,23 @@ class _Rows:
     def pending(self, row: dict[str, Any], job_id: int | None) -> tuple[Any, ...]:
         window_day = row["day"] or self.now.toordinal()
         return row["id"], window_day, row["published"], job_id, row["received"]
+
+
+def _revise(
+    connection: Connection, rows: _Rows, changed: Sequence[Match], job_id: int | None
+) -> None:
+    """Stored stories take the fields of their latest reading, and are disclosed again."""
+    ids = [match.story_id for match in changed]
+    which = among(connection, stories.c.id, ids)
+    undated = set(connection.scalars(select(stories.c.id).where(which, stories.c.day.is_(None))))
+    dated_now = [m for m in changed if m.story_id in undated and m.story.published]
+    _update(connection, rows, dated_now[::-1], *_DATE)  # the first date is written last
+    _update(connection, rows, changed, "url", "author", "section", "excluded", "external_id")
+    _update(connection, rows, [m for m in changed if m.story.recording], "recording", "medium")
+    latest = {match.story_id: match.story for match in changed}
+    withdraw(connection, [story_id for story_id, story in latest.items() if story.excluded])
+    connection.execute(story_tags.delete().where(among(connection, story_tags.c.story_id, ids)))
+    requeue(connection, which, job_id)
 
 
 def _update(connection: Connection, rows: _Rows, matches: Sequence[Match], *fields: str) -> None:

@@ -1,6 +1,6 @@
 """Showing a change made by a person at once, and telling the worker to relabel what it touched."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from sqlalchemy import Connection, func, select
 
@@ -8,7 +8,7 @@ from tidings.model.change import Labelled
 from tidings.model.seat import Seat, views
 from tidings.store import counters
 from tidings.store.bulk import among, insert_rows, replace_rows
-from tidings.store.card_writing import stored_labels, write_cards
+from tidings.store.card_writing import card_table, stored_labels, write_cards
 from tidings.store.generation import LIVE, Generation
 from tidings.store.search.mirror import take_revision
 from tidings.store.seats import dossiers_by_storyline, seats_by_dossier, storylines_of
@@ -31,6 +31,9 @@ def recount(
     """
     if not dossier_ids and not storyline_ids:
         return
+    if drop_labels:  # since a correction, the stories may be quoted where they no longer are
+        dossier_ids = {*dossier_ids, *_labelled_but_stale(connection, generation, "dossier")}
+        storyline_ids = {*storyline_ids, *_labelled_but_stale(connection, generation, "storyline")}
     seats = seats_by_dossier(connection, generation, dossier_ids)
     above = storylines_of(connection, generation, dossier_ids).values()
     storylines = {each for each in (*above, *storyline_ids) if each is not None}
@@ -68,6 +71,14 @@ def recount_days(
     )
     counted = counted.where(among(connection, seats.c.day, dated))
     connection.execute(counts.insert().from_select(counts.c.keys(), counted))
+
+
+def _labelled_but_stale(
+    connection: Connection, generation: Generation, group: Group
+) -> Sequence[int]:
+    cards, marks = card_table(generation, group), generation[stale]
+    marked = cards.c.id.in_(select(marks.c.id).where(marks.c.kind == group))
+    return connection.scalars(select(cards.c.id).where(marked, cards.c.labels.is_not(None))).all()
 
 
 def _write_dossiers(

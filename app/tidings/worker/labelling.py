@@ -91,7 +91,8 @@ def _keep_labels(
     sizes = unstale_sizes(batch.snapshot, batch.generation, "storyline", [c.id for c in cards])
     for card in cards:
         key, seats = (card.id, card.view.for_visitors), card.view.seats
-        if key in earlier and key in sizes and _step(sizes[key]) == _step(len(seats)):
+        has_grown = key in earlier and key in sizes and sizes[key] <= len(seats)
+        if has_grown and _step(sizes[key]) == _step(len(seats)):
             cited = earlier[key].headline.story
             if cited not in batch.change.analysed and any(s.story_id == cited for s in seats):
                 card.labels = earlier[key]

@@ -78,7 +78,10 @@ def _link(batch: Batch, before: StorylineOf, pins: StorylineOf) -> StorylineOf:
     linking = storylines.link(change.outlines, list(others.values()))
     ids = batch.lasting_ids("storyline", (*linking.storylines.values(), *linking.merged.values()))
     change.related = linking.related
-    change.storylines.merged = {old: ids.get(new, new) for old, new in linking.merged.items()}
+    chosen = set(pins.values())  # these live on, also if their pinned dossiers are out of reach
+    change.storylines.merged = {
+        old: ids.get(new, new) for old, new in linking.merged.items() if old not in chosen
+    }
     before |= {each: was[each] for each in linking.storylines if each in was}
     return {each: line and ids.get(line, line) for each, line in linking.storylines.items()}
 

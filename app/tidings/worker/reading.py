@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 
 import msgspec
-from sqlalchemy import Connection
 
 from tidings.inputs.reading import read
 from tidings.model.errors import InputError, TidingsError
@@ -14,6 +13,7 @@ from tidings.model.jobs import Input, Job
 from tidings.model.recording import Untranscribed
 from tidings.model.story import Reject, Story
 from tidings.settings import Settings
+from tidings.store.database import Connection
 from tidings.store.generation import LIVE
 from tidings.store.inputs import get_input, stories_only_from, update_input
 from tidings.store.jobs import add_rejects, count_stories, get_job, queue_job, update_job
@@ -120,10 +120,17 @@ def _slices(items: Iterable[Item]) -> Iterator[list[Item]]:
     part: list[Item] = []
     characters = 0
     for item in items:
-        part.append(item)
-        characters += len(item.text) if isinstance(item, Story) else 0
-        if len(part) == _SLICE_ITEMS or characters > _SLICE_CHARACTERS:
+        is_full = len(part) >= _SLICE_ITEMS or characters > _SLICE_CHARACTERS
+        if is_full and not _of_one_show(part[-1], item):
             yield part
             part, characters = [], 0
+        part.append(item)
+        characters += len(item.text) if isinstance(item, Story) else 0
     if part:
         yield part
+
+
+def _of_one_show(item: Item, following: Item) -> bool:
+    if not (isinstance(item, Story) and isinstance(following, Story)):
+        return False
+    return item.start is not None and following.start is not None and item.start <= following.start

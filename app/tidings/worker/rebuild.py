@@ -18,8 +18,10 @@ def rebuild(pool: Pool, context: Context, job: Job) -> None:
     database = context.database
     with database.write() as connection:
         interrupted = job.state == "running" and job.total and NEXT in generations(connection)
+        passed_on: set[rebuilding.Queued] = set()
         if not interrupted:
             rebuilding.begin_generation(connection)
+            passed_on = rebuilding.live_queue(connection)
             job.total = count_pending(connection, NEXT)
             update_job(connection, job.id, done=0, total=job.total)
 
@@ -34,21 +36,28 @@ def rebuild(pool: Pool, context: Context, job: Job) -> None:
             return
 
     # Once beside other writers, which does most of it, and once more with them kept out.
-    _catch_up(database, disclosure)
+    passed_on = _catch_up(database, disclosure, passed_on)
     with database.held() as alone:
-        _catch_up(alone, disclosure)
+        with alone.write() as connection:
+            if not update_job(connection, job.id, done=job.total):
+                rebuilding.discard_generation(connection)
+                return
+        _catch_up(alone, disclosure, passed_on)
         _restore_ids(alone, "dossier")
         _restore_ids(alone, "storyline")
         with alone.write() as connection:
             rebuilding.swap_generations(connection)
-            update_job(connection, job.id, state="done", done=job.total)
+            update_job(connection, job.id, state="done")
 
 
-def _catch_up(database: Database, disclosure: Disclosure) -> None:
+def _catch_up(
+    database: Database, disclosure: Disclosure, passed_on: set[rebuilding.Queued]
+) -> set[rebuilding.Queued]:
     with database.write() as connection:
-        rebuilding.queue_latecomers(connection)
+        passed_on = rebuilding.queue_latecomers(connection, passed_on)
     while disclosure.step(database):
         pass
+    return passed_on
 
 
 def _restore_ids(database: Database, group: Group) -> None:

@@ -1,6 +1,6 @@
 """The part of the state that a correction changes. Undoing it is putting the earlier one back."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct, field
@@ -11,7 +11,7 @@ from tidings.store.generation import LIVE, NEXT, generations
 from tidings.store.pending import requeue
 from tidings.store.recounting import recount
 from tidings.store.redirects import add_redirects
-from tidings.store.seats import storylines_of
+from tidings.store.seats import dossiers_by_storyline, storylines_of
 from tidings.store.tables.corrections import renames, story_pins, storyline_pins
 from tidings.store.tables.derived import dossiers, placements
 from tidings.store.tables.identity import redirects
@@ -39,9 +39,10 @@ def read_arrangement(connection: Connection, dossier_ids: Collection[int]) -> Ar
             query = query.where(redirects.c.kind == "dossier")
         return connection.execute(query).all()
 
+    dossier_of = dict(rows(placements, "story_id", "dossier_id"))
     return Arrangement(
-        dict(rows(placements, "story_id", "dossier_id")),
-        dict(rows(story_pins, "story_id", "moved")),
+        dossier_of,
+        {s: moved for s, moved in rows(story_pins, "story_id", "moved") if s in dossier_of},
         dict(rows(renames, "dossier_id", "headline")),
         storylines_of(connection, LIVE, dossier_ids),
         {row.dossier_id for row in rows(storyline_pins, "dossier_id")},
@@ -78,9 +79,20 @@ def arrange(connection: Connection, present: Arrangement, wanted: Arrangement) -
     connection.execute(relink, [{"dossier": d, "storyline_id": to} for d, to in lines.items()])
     if moved := [d for d, to in lines.items() if to != present.storyline_of.get(d)]:
         recount(connection, moved, {present.storyline_of.get(d) or 0 for d in moved} - {0})
+    _redirect_storylines(connection, present, ceased)
 
     if NEXT in generations(connection):
         requeue(connection, among(connection, stories.c.id, wanted.dossier_of), generation=NEXT)
+
+
+def _redirect_storylines(
+    connection: Connection, present: Arrangement, ceased: Mapping[int, int]
+) -> None:
+    """The link to a storyline that has lost its last dossier leads to that dossier."""
+    had = {line: dossier for dossier, line in present.storyline_of.items() if line}
+    left = dossiers_by_storyline(connection, LIVE, had)
+    ended = {line: ceased.get(last, last) for line, last in had.items() if line not in left}
+    add_redirects(connection, "dissolved", ended)
 
 
 def _move_stories(connection: Connection, present: Arrangement, wanted: Arrangement) -> None:

@@ -134,9 +134,10 @@ def _restored(
         for story, dossier in present.dossier_of.items()
     }
     lines = follow_all(connection, "storyline", [s for s in before.storyline_of.values() if s])
+    corrected = {before.dossier_of[story] for story in before.pins}
     return Arrangement(
         dossier_of,
-        {story: moved for story, moved in before.pins.items() if story in dossier_of},
+        {s: before.pins.get(s, False) for s, dossier in dossier_of.items() if dossier in corrected},
         before.headlines,
         {dossier: line and lines[line] for dossier, line in before.storyline_of.items()},
         before.storyline_pins,

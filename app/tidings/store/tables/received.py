@@ -107,6 +107,9 @@ input_stories = Table(
     metadata,
     Column("story_id", ForeignKey("stories.id", ondelete="CASCADE"), primary_key=True),
     Column("input_id", ForeignKey("inputs.id", ondelete="CASCADE"), primary_key=True),
+    Column(
+        "private", Boolean, nullable=False
+    ),  # by its format, which counts if the input is silent
     Index(None, "input_id", "story_id"),
     sqlite_with_rowid=False,
 )
