@@ -31,7 +31,7 @@ def test_times(written, expected):
 
 @pytest.mark.parametrize(
     "written",
-    ["2024-03-14", "2024/3/14", "14-03-24", "3/14/2024", "14 de marzo de 2024", 20240314, 45365],
+    ["2024-03-14", "2024/3/14", "3/14/24", "3/14/2024", "14 de marzo de 2024", 20240314, 45365],
 )
 def test_days(written):
     moment = parse_date(written)
@@ -63,6 +63,19 @@ def test_an_unsettled_order_asks(read_file, others):
     *_, reject = read_file("t.csv", f"title,date\nA,01/02/2024\n{others}")
     assert reject.question == DateOrderQuestion("01/02/2024")
     assert "--day-first or --month-first" in reject.reason
+
+
+def test_a_short_year_comes_last_if_the_days_vary_more(read_file):
+    stories = read_file("t.csv", "title,date\nA,14/03/24\nB,02/04/24\n")
+    assert [f"{story.published:%F}" for story in stories] == ["2024-03-14", "2024-04-02"]
+
+
+@pytest.mark.parametrize("others", ["", "B,24/03/15\n"])
+def test_dates_that_may_start_with_the_year_are_not_guessed(read_file, others):
+    table = f"title,date\nA,24/03/14\n{others}"
+    [reject] = read_file("t.csv", table)
+    assert "If the year comes first, write it with four digits" in reject.reason
+    assert read_file("t.csv", table, day_first=True)[0].published.year == 2014
 
 
 def test_a_row_that_contradicts_the_answer_is_listed(read_file):

@@ -16,7 +16,7 @@ class Moment(NamedTuple):
 
 
 class AmbiguousDateError(InputError):
-    """01/02/2024, and nothing says which comes first."""
+    """01/02/2024 or 24/03/14, and nothing says which comes first."""
 
 
 _NO_DATE = {"", "-", "--", "?", "0", "n/a", "#n/a", "na", "nan", "nat", "none", "null", "unknown"}
@@ -81,6 +81,15 @@ def shows_day_first(value: object) -> bool | None:
         first, second = int(match[1]), int(match[2])
         if min(first, second) <= 12 < max(first, second) <= 31:
             return first > second
+    return None
+
+
+def may_start_with_year(value: object) -> tuple[int, int] | None:
+    """The outer numbers of a date like 24/03/14, either of which can be its year."""
+    if isinstance(value, str) and (match := _YEAR_LAST.search(value)) and len(match[1]) == 2:
+        first, second, last = map(int, match.groups())
+        if 1 <= second <= 12 and 1 <= last <= 31:
+            return first, last
     return None
 
 
@@ -150,6 +159,8 @@ def _day(text: str, day_first: bool | None) -> date:
         return date(*map(int, match.groups()))
     if match := _YEAR_LAST.fullmatch(text):
         first, second, year = map(int, match.groups())
+        if day_first is None and first != year and may_start_with_year(text):
+            raise AmbiguousDateError(f"“{text}” can be read year first or year last")
         if year < 100:
             year += 2000 if year <= _LAST_TWO_DIGIT_YEAR else 1900
         if day_first is None:

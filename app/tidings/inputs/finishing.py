@@ -1,10 +1,17 @@
 """Drafts to stories: each date read in the light of the whole file."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
 from tidings.inputs.cleaning import clean_story
-from tidings.inputs.dates import AmbiguousDateError, Moment, parse_date, shows_day_first
+from tidings.inputs.dates import (
+    AmbiguousDateError,
+    Moment,
+    may_start_with_year,
+    parse_date,
+    shows_day_first,
+)
 from tidings.inputs.document import Draft, Item
 from tidings.model.errors import InputError
 from tidings.model.recording import Untranscribed
@@ -44,6 +51,8 @@ def finish(read: Reader, origin: str, options: ReadOptions) -> Iterator[Item]:
             f"the date “{example}” can be read day first or month first, and the file does not "
             f"settle which; say so with --day-first or --month-first ({len(ambiguous):,} not read)"
         )
+        if may_start_with_year(example):
+            reason += ". If the year comes first, write it with four digits"
         yield Reject(origin, place, reason, DateOrderQuestion(example))
 
 
@@ -75,8 +84,14 @@ class _Dates:
         if not self._surveyed:
             self._surveyed = True
             orders: set[bool | None] = set()
+            doubtful: dict[tuple[int, int], set[bool | None]] = defaultdict(set)
             with suppress(InputError):  # the first reading reports it
-                orders.update(shows_day_first(d.date) for d in self._read() if isinstance(d, Draft))
+                for date in (d.date for d in self._read() if isinstance(d, Draft)):
+                    ends = may_start_with_year(date)
+                    (doubtful[ends] if ends else orders).add(shows_day_first(date))
+            # News has more days than years, which tells 24/03/14 from 14/03/24.
+            if len({first for first, _ in doubtful}) > len({last for _, last in doubtful}):
+                orders.update(*doubtful.values())
             orders.discard(None)
             self._file_day_first = orders.pop() if len(orders) == 1 else None
         return self._file_day_first
