@@ -16,7 +16,7 @@ def fit_network(
     members: int = 4,
     units: int = 32,
     steps: int = 8000,
-    decay: float = 0.03,
+    decay: float = 0.015,
     seed: int = 0,
 ) -> Network:
     """Minimise cross-entropy, drawing examples in proportion to `weights`."""

@@ -7,7 +7,7 @@ from tidings.model.placement import DossierOutline
 
 SAGA = members(
     (0, 1, "Rebels seize Tarvia border town of Keshlak",
-     "Rebels of the Northern Front seized Keshlak from the army of Tarvia after long fighting, "
+     "Northern Front rebels seized Keshlak from the army of Tarvia after fierce battles, "
      "the worst in the civil war. Thousands of refugees fled the shelling."),
     (20, 2, "Tarvia army retakes Keshlak from rebels",
      "The army of Tarvia drove Northern Front rebels out of Keshlak with air strikes and shelling. "
