@@ -68,7 +68,9 @@ def has_admin(connection: Connection) -> bool:
 
 
 def password_hash_of(connection: Connection, account_id: int) -> str | None:
-    return connection.scalar(select(accounts.c.password_hash).where(accounts.c.id == account_id))
+    return connection.scalars(
+        select(accounts.c.password_hash).where(accounts.c.id == account_id)
+    ).first()
 
 
 def set_password(connection: Connection, account_id: int, password_hash: str) -> None:

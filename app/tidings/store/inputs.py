@@ -15,7 +15,7 @@ from tidings.store.tables.received import input_stories, inputs
 
 def find_input(connection: Connection, kind: InputKind, location: str) -> int | None:
     same = select(inputs.c.id).where(inputs.c.kind == kind, inputs.c.location == location)
-    return connection.scalar(same)
+    return connection.scalars(same).first()
 
 
 def add_input(

@@ -9,7 +9,9 @@ from tidings.store.tables.identity import installation
 
 
 def get_value(connection: Connection, name: str) -> bytes | None:
-    return connection.scalar(select(installation.c.value).where(installation.c.name == name))
+    return connection.scalars(
+        select(installation.c.value).where(installation.c.name == name)
+    ).first()
 
 
 def set_value(connection: Connection, name: str, value: bytes | None) -> None:

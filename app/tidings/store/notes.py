@@ -40,7 +40,7 @@ class Note:
 
 def dossiers_with_notes(connection: Connection, dossier_ids: Collection[int]) -> set[int]:
     """Those with a note of their own, or of something that was merged into them."""
-    written = connection.execute(select(notes.c["kind", "subject_id"]).distinct())
+    written = connection.execute(select(*notes.c["kind", "subject_id"]).distinct())
     present = present_subjects(connection, [Subject(*row) for row in written]).values()
     return {each.id for each in present if each.kind == "dossier"}.intersection(dossier_ids)
 
@@ -58,7 +58,7 @@ def notes_on(connection: Connection, subject: Subject) -> list[Note]:
 
 def page_of_notes(connection: Connection, words: str, number: int, size: int) -> Page[Note]:
     """Newest first. With `words`, those that have them all in their text or headline."""
-    listed = select(notes.c["id", "text", "headline"]).order_by(notes.c.id.desc())
+    listed = select(*notes.c["id", "text", "headline"]).order_by(notes.c.id.desc())
     sought = words.casefold().split()  # here, since SQLite folds only ASCII
     if sought:
         texts = ((n.id, f"{n.text} {n.headline}".casefold()) for n in connection.execute(listed))
@@ -135,7 +135,7 @@ def headlines_of(connection: Connection, subjects: Collection[Subject]) -> dict[
         Subject(kind, row.id): row.headline
         for kind, table in CARD_TABLES.items()
         for row in connection.execute(
-            select(table.c["id", "headline"]).where(
+            select(*table.c["id", "headline"]).where(
                 among(connection, table.c.id, [s.id for s in subjects if s.kind == kind]),
                 table.c.for_members,
             )

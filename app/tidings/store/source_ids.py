@@ -15,7 +15,7 @@ def source_ids(connection: Connection, written: Iterable[str]) -> dict[str, int]
     """Adds the sources that are new."""
     spellings = {name: source_spelling(name) for name in dict.fromkeys(written)}
     listed = among(connection, source_spellings.c.spelling, list(spellings.values()))
-    known = dict(connection.execute(select(source_spellings).where(listed)).all())
+    known: dict[str, int] = dict(connection.execute(select(source_spellings).where(listed)).all())
     fresh: dict[str, str] = {}
     for name, key in spellings.items():
         if key not in known:

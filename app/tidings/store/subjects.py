@@ -27,7 +27,7 @@ def present_subjects(
 ) -> dict[Subject, Subject]:
     """A storyline that has come down to one dossier is that dossier."""
     lines = follow_all(connection, "storyline", [s.id for s in written if s.kind == "storyline"])
-    ended = select(redirects.c["old_id", "new_id"]).where(
+    ended = select(*redirects.c["old_id", "new_id"]).where(
         redirects.c.kind == "dissolved",
         among(connection, redirects.c.old_id, lines.values()),
         ~select(storyline_cards).where(storyline_cards.c.id == redirects.c.old_id).exists(),

@@ -60,11 +60,11 @@ def load_texts(
 ) -> dict[int, tuple[int, str, str, str]]:
     """Each story's version, source, title and text."""
     query = (
-        select(stories.c["id", "version"], sources.c.name, versions.c["title", "text"])
+        select(*stories.c["id", "version"], sources.c.name, *versions.c["title", "text"])
         .select_from(stories.join(sources).join(versions, is_current_version))
         .where(among(connection, stories.c.id, story_ids))
     )
-    return {row[0]: row[1:] for row in connection.execute(query).all()}  # type: ignore[misc]
+    return {row[0]: row[1:] for row in connection.execute(query).all()}
 
 
 def load_pins(
@@ -76,12 +76,12 @@ def load_pins(
         among(connection, story_pins.c.dossier_id, dossier_ids),
     )
     return dict(
-        connection.execute(select(story_pins.c["story_id", "dossier_id"]).where(which)).all()
+        connection.execute(select(*story_pins.c["story_id", "dossier_id"]).where(which)).all()
     )
 
 
 def load_storyline_pins(connection: Connection) -> dict[int, int | None]:
-    pins = dict(connection.execute(select(storyline_pins)).all())
+    pins: dict[int, int | None] = dict(connection.execute(select(storyline_pins)).all())
     present = follow_all(connection, "storyline", [line for line in pins.values() if line])
     return {dossier_id: line and present[line] for dossier_id, line in pins.items()}
 
@@ -93,7 +93,7 @@ def load_outlines(
     table = generation[dossiers]
     last = table.c.last_window_day
     query = (
-        select(table.c["id", "first_window_day", "last_window_day", "size", "outline"])
+        select(*table.c["id", "first_window_day", "last_window_day", "size", "outline"])
         .add_columns(table.c.storyline_id)
         .where(among(connection, last, reach), table.c.outline != b"")
         .where((table.c.size > 1) | among(connection, last, active))

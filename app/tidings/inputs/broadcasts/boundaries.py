@@ -30,7 +30,7 @@ def evidence(speech: Sequence[Utterance]) -> dict[str, Floats]:
 
     def nearby(values: Floats, *offsets: int) -> Floats:
         padded = np.pad(values, 5)
-        return np.max([padded[5 + at : 5 + at + len(values)] for at in offsets], axis=0)
+        return np.asarray(np.max([padded[5 + at : 5 + at + len(values)] for at in offsets], axis=0))
 
     shift = np.clip(shift_odds([each.text for each in speech]), -8, 4) / 2
     turn = np.array([each.turn for each in speech], dtype=float)

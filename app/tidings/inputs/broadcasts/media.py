@@ -93,7 +93,7 @@ def probe(path: Path) -> Properties:
         )
 
 
-def decoded(packet: "av.Packet[Any]") -> list["av.AudioFrame | av.VideoFrame"]:
+def decoded(packet: "av.Packet[Any]") -> list[Any]:
     """The packet's frames, or none if it is damaged, as some are in any capture from the air."""
     try:
         return list(packet.decode())

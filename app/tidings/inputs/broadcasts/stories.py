@@ -53,7 +53,8 @@ def stories_of(show: Story, cues: Sequence[Cue]) -> list[Story]:
 
 
 def _story(show: Story, external_id: str, segment: Segment, limit: float) -> Story:
-    parts, cues = [], []
+    parts: list[str] = []
+    cues = []
     length = paragraph = 0
     for each in segment.speech:
         if parts:

@@ -19,7 +19,7 @@ def as_record(item: Record) -> Record:
     item = {key.lower(): value for key, value in item.items()}
     body = _main(item.get("bodies")) or _main(item.get("descriptions"))
     for key in ("body_html", "body_xhtml", "body_html5", "description_html", "description_text"):
-        body = body or item.get(key)
+        body = body or item.get(key) or ""
     subjects = item.get("subjects") or item.get("subject") or []
     return {
         "id": item.get("uri") or item.get("guid"),

@@ -67,7 +67,7 @@ def _read_word(document: Document) -> Iterator[Draft]:
 def _read_rtf(document: Document) -> Iterator[Draft]:
     from striprtf.striprtf import rtf_to_text
 
-    text = rtf_to_text(document.read_text(), errors="replace")
+    text = rtf_to_text(document.read_text(), errors="replace")  # type: ignore[no-untyped-call]
     return _drafts(document, text.replace("\n", "\n\n"))
 
 

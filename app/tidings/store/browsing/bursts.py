@@ -111,11 +111,11 @@ def page_of_burst_stories(
 def _about(connection: Connection, audience: Audience, period: Period, within: Hits) -> list[int]:
     """Each burst counts for the share of its stories that match."""
     first, last = period.ordinals
-    touching = select(bursts.c["id", "score", "stories"]).where(
+    touching = select(*bursts.c["id", "score", "stories"]).where(
         visible(bursts, audience), bursts.c.first_day <= last, bursts.c.last_day >= first
     )
     candidates = {row.id: row for row in connection.execute(touching)}
-    links = select(burst_stories.c["burst_id", "story_id"]).where(
+    links = select(*burst_stories.c["burst_id", "story_id"]).where(
         among(connection, burst_stories.c.burst_id, candidates), visible(burst_stories, audience)
     )
     owners, stories = fetch_columns(connection, links)

@@ -91,7 +91,7 @@ def read_chronology(connection: Connection, audience: Audience, card: Card) -> l
 def _related(connection: Connection, audience: Audience, card: Card) -> list[Card]:
     own = connection.execute(select(dossiers).where(dossiers.c.id == card.id)).one()
     following = (
-        select(dossiers.c["id", "related"])
+        select(*dossiers.c["id", "related"])
         .join_from(dossiers, dossier_cards, dossier_cards.c.id == dossiers.c.id)
         .where(
             dossier_cards.c.last_day.between(

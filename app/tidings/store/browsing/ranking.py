@@ -78,7 +78,7 @@ class Ranking:
     def _of_size(self, sizes: Sizes) -> Ints:
         if sizes == "all":
             return self._present
-        return self._present[self._is_single == (sizes == "single")]
+        return self._present[self._is_single if sizes == "single" else ~self._is_single]
 
     def _keys(self, order: Order) -> tuple[NDArray[Any], NDArray[Any]]:
         match order:
@@ -97,7 +97,7 @@ class Ranking:
         if self.grouping == "events":
             return 2 * self.hits.dossiers
         ids, _ = self.hits.per_dossier
-        linked = select(dossiers.c["id", "storyline_id"]).where(dossiers.c.storyline_id > 0)
+        linked = select(*dossiers.c["id", "storyline_id"]).where(dossiers.c.storyline_id > 0)
         if len(ids) <= _FEW:
             linked = linked.where(among(self.connection, dossiers.c.id, ids.tolist()))
         fetch = partial(fetch_columns, self.connection, linked)
@@ -140,7 +140,7 @@ class Ranking:
     def _is_single(self) -> NDArray[np.bool_]:
         """For each group present: whether it has no other story, chosen or not."""
         groups = self._present
-        single = (self._stories[groups] == 1) & (groups % 2 == 0)
+        single: NDArray[np.bool_] = (self._stories[groups] == 1) & (groups % 2 == 0)
         ids = groups[single] // 2
         if len(ids) > _FEW:
             single[single] = (

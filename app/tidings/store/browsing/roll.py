@@ -95,7 +95,7 @@ def coverage_by_source(connection: Connection, roll: list[Entry]) -> list[Source
     for (source, day), count in Counter((entry.source, entry.day) for entry in roll).items():
         if day is not None:
             days[source][date.fromordinal(day)] = count
-    named = select(sources.c["id", "name"]).where(among(connection, sources.c.id, totals))
+    named = select(*sources.c["id", "name"]).where(among(connection, sources.c.id, totals))
     names = dict(connection.execute(named).all())
     return [SourceCoverage(names[each], n, days[each]) for each, n in totals.most_common()]
 
@@ -106,7 +106,7 @@ def first_reports(connection: Connection, roll: list[Entry]) -> list[FirstReport
         return []
     opening_day = [entry.story for entry in roll if entry.day == roll[0].day]
     candidates = connection.execute(
-        select(stories.c["id", "published", "day_only"], sources.c.name)
+        select(*stories.c["id", "published", "day_only"], sources.c.name)
         .join_from(stories, sources)
         .where(among(connection, stories.c.id, opening_day))
         .order_by(stories.c.published, stories.c.id)

@@ -66,7 +66,7 @@ def read_story(
     version = version or row.version
     title, text, extras = read_version(connection, audience, story_id, version)
     about = connection.execute(select(stories).where(stories.c.id == story_id)).one()
-    history = select(versions.c["number", "received"]).where(versions.c.story_id == story_id)
+    history = select(*versions.c["number", "received"]).where(versions.c.story_id == story_id)
     analysis = read_analyses(connection, [story_id]).get(story_id)
     original = select(placements.c.copy_of).where(placements.c.story_id == story_id)
     originals = load_story_rows(connection, audience, [connection.scalar(original) or 0])
@@ -96,7 +96,7 @@ def read_version(
     connection: Connection, audience: Audience, story_id: int, number: int
 ) -> tuple[str, str, Extras]:
     found = connection.execute(
-        select(versions.c["title", "text", "extras"])
+        select(*versions.c["title", "text", "extras"])
         .join_from(versions, stories)
         .where(stories.c.id == story_id, versions.c.number == number, visible(stories, audience))
     ).first()

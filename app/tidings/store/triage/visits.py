@@ -55,7 +55,7 @@ def current_visit(connection: Connection, account_id: int, now: datetime) -> Vis
     """`now` is in the installation's time zone."""
     arrival = counters.current(connection, "arrival")
     span = Calendar(stories_per_day(connection, "members"), now.date()).span
-    opening = span and max(1, span.last.toordinal() - _FIRST_VISIT_DAYS + 1)
+    opening = max(1, span.last.toordinal() - _FIRST_VISIT_DAYS + 1) if span else None
     last = connection.execute(select(visits).where(visits.c.account_id == account_id)).first()
     if last is None or span is None or opening is None:
         first_day = date.fromordinal(opening) if opening else None
