@@ -33,7 +33,7 @@ def stored_labels(
 ) -> dict[tuple[int, bool], Labels]:
     """By id and by whether visitors may see them."""
     table = card_table(generation, group)
-    query = select(table.c["id", "for_visitors", "labels"]).where(table.c.labels.is_not(None))
+    query = select(*table.c["id", "for_visitors", "labels"]).where(table.c.labels.is_not(None))
     rows = connection.execute(query.where(among(connection, table.c.id, ids)))
     return {(group_id, public): unpack_labels(packed) for group_id, public, packed in rows}
 

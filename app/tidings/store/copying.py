@@ -64,7 +64,7 @@ def _continue_numbering(connection: Connection, table: Table) -> None:
 def _index_stories(connection: Connection) -> None:
     """Each kind of database has an index of its own kind, so this one is not copied."""
     first = query = (
-        select(stories.c.id, placements.c.language, versions.c["title", "text"])
+        select(stories.c.id, placements.c.language, *versions.c["title", "text"])
         .join_from(placements, stories, stories.c.id == placements.c.story_id)
         .join(versions, is_current_version)
         .order_by(placements.c.story_id)

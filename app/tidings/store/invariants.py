@@ -25,12 +25,14 @@ def _breaches() -> dict[str, Select[*tuple[Any, ...]] | CompoundSelect[*tuple[An
     placed, waiting = select(placements.c.story_id), select(pending.c.story_id)
     included = select(stories.c.id).where(stories.c.excluded.is_(None))
     sizes = select(placements.c.dossier_id, func.count()).group_by(placements.c.dossier_id)
-    carded = select(dossier_cards.c["id", "size"]).where(dossier_cards.c.for_members)
+    carded = select(*dossier_cards.c["id", "size"]).where(dossier_cards.c.for_members)
     public = sizes.where(~placements.c.private)
-    shown = select(dossier_cards.c["id", "size"]).where(dossier_cards.c.for_visitors)
+    shown = select(*dossier_cards.c["id", "size"]).where(dossier_cards.c.for_visitors)
     linked = select(dossiers.c.storyline_id).where(dossiers.c.storyline_id.is_not(None))
-    per_day = select(placements.c["day", "private"], func.count()).where(placements.c.day > 0)
-    pinned = select(story_pins.c["story_id", "dossier_id"]).where(story_pins.c.story_id.in_(placed))
+    per_day = select(*placements.c["day", "private"], func.count()).where(placements.c.day > 0)
+    pinned = select(*story_pins.c["story_id", "dossier_id"]).where(
+        story_pins.c.story_id.in_(placed)
+    )
     of_dossiers = select(redirects.c.old_id).where(redirects.c.kind == "dossier")
     of_storylines = select(redirects.c.old_id).where(redirects.c.kind == "storyline")
     private = select(stories.c.id).where(stories.c.private)
@@ -49,13 +51,13 @@ def _breaches() -> dict[str, Select[*tuple[Any, ...]] | CompoundSelect[*tuple[An
         "placed stories without an analysis": placed.except_(select(analyses.c.story_id)),
         "names of stories that are not placed": select(mentions.c.story_id).except_(placed),
         "stories outside the dossier that an analyst chose": pinned.except_(
-            select(placements.c["story_id", "dossier_id"])
+            select(*placements.c["story_id", "dossier_id"])
         ),
-        "dossiers of the wrong size": sizes.except_(select(dossiers.c["id", "size"])),
-        "dossiers without stories": select(dossiers.c["id", "size"]).except_(sizes),
+        "dossiers of the wrong size": sizes.except_(select(*dossiers.c["id", "size"])),
+        "dossiers without stories": select(*dossiers.c["id", "size"]).except_(sizes),
         "dossiers without a card of their size": sizes.except_(carded),
         "cards that show visitors the wrong stories": shown.except_(public),
-        "storylines that show visitors the wrong stories": select(storyline_cards.c["id", "size"])
+        "storylines that show visitors the wrong stories": select(*storyline_cards.c["id", "size"])
         .where(storyline_cards.c.for_visitors)
         .except_(in_storylines),
         "private stories placed as public": private.intersect(placed.where(~placements.c.private)),

@@ -75,7 +75,7 @@ class _Stored:
         self._unclaimed: dict[int, dict[int, float]] = defaultdict(dict)  # segment -> its start
         self._latest: dict[int, Story] = {}
         for key, digest, story_id, version, start in connection.execute(
-            select(stories.c.key, versions.c.digest, stories.c["id", "version", "start"])
+            select(stories.c.key, versions.c.digest, *stories.c["id", "version", "start"])
             .join(versions)
             .where(among(connection, stories.c.key, [match.key for match in matches]))
             .order_by(stories.c.id)
@@ -120,7 +120,7 @@ class _Stored:
 
     def _story(self, story_id: int) -> Story:
         if story_id not in self._latest:
-            columns = versions.c["title", "text"], stories.c["url", "origin", "published"]
+            columns = *versions.c["title", "text"], *stories.c["url", "origin", "published"]
             query = select(*columns).where(is_current_version, stories.c.id == story_id)
             self._latest[story_id] = Story(**self._connection.execute(query).mappings().one())
         return self._latest[story_id]

@@ -35,7 +35,7 @@ def requeue(
     generation: Generation = LIVE,
 ) -> int:
     """Have these rows of `stories` analysed and placed again. They stay visible meanwhile."""
-    query = select(stories.c["id", "day", "published"]).where(which, stories.c.excluded.is_(None))
+    query = select(*stories.c["id", "day", "published"]).where(which, stories.c.excluded.is_(None))
     now, count = time.time(), 0
     for rows in connection.execute(query).partitions(20_000):
         queued = (
@@ -75,11 +75,11 @@ def load_arrivals(
     queue = generation[pending]
     query = (
         select(
-            queue.c["story_id", "window_day"],
+            *queue.c["story_id", "window_day"],
             type_coerce(queue.c.queued, Double),
             type_coerce(queue.c.published, Double),
-            stories.c["day", "source_id", "private", "medium", "version"],
-            versions.c["title", "text"],
+            *stories.c["day", "source_id", "private", "medium", "version"],
+            *versions.c["title", "text"],
         )
         .select_from(queue.join(stories, stories.c.id == queue.c.story_id))
         .join(versions, is_current_version)

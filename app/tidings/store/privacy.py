@@ -20,7 +20,8 @@ def set_input_privacy(connection: Connection, input_id: int, private: bool) -> N
     """Takes effect at once. A story that a private input also brought stays private."""
     update_input(connection, input_id, private=private)
     brought = select(input_stories.c.story_id)
-    which = stories.c.id.in_(brought.where(input_stories.c.input_id == input_id))
+    own = brought.where(input_stories.c.input_id == input_id)
+    which: ColumnElement[bool] = stories.c.id.in_(own)
     if not private:
         secret = func.coalesce(inputs.c.private, input_stories.c.private)
         which &= stories.c.id.not_in(brought.join(inputs).where(secret))

@@ -50,7 +50,7 @@ def discard_generation(connection: Connection) -> None:
 
 def live_queue(connection: Connection) -> set[Queued]:
     """It only grows during a rebuild, and a story that changes is queued anew."""
-    return set(map(tuple, connection.execute(select(pending.c["story_id", "queued"]))))
+    return set(map(tuple, connection.execute(select(*pending.c["story_id", "queued"]))))
 
 
 def queue_latecomers(connection: Connection, passed_on: set[Queued]) -> set[Queued]:

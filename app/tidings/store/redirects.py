@@ -25,7 +25,8 @@ def follow(connection: Connection, kind: Group, old_id: int) -> int:
 def dossier_of_dissolved(connection: Connection, storyline_id: int) -> int | None:
     """Where the link to a storyline leads once it has fewer than two dossiers."""
     left = select(redirects.c.new_id).where(redirects.c.old_id == storyline_id)
-    return connection.scalar(left.where(redirects.c.kind == "dissolved"))
+    dossier_id: int | None = connection.scalar(left.where(redirects.c.kind == "dissolved"))
+    return dossier_id
 
 
 def add_redirects(

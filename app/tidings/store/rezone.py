@@ -20,7 +20,7 @@ def set_time_zone(connection: Connection, name: str) -> None:
     set_value(connection, "time_zone", name.encode())
     counters.take(connection, "revision")
     zone = ZoneInfo(name)
-    timed = select(stories.c["id", "published", "day"]).where(
+    timed = select(*stories.c["id", "published", "day"]).where(
         stories.c.day.is_not(None), ~stories.c.day_only
     )
     moved = {

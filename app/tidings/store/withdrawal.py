@@ -51,7 +51,7 @@ def _hand_on_pins(connection: Connection, story_ids: Collection[int]) -> None:
     corrected = select(story_pins.c.dossier_id)
     corrected = corrected.where(among(connection, story_pins.c.story_id, story_ids))
     heirs = connection.execute(
-        select(placements.c["story_id", "dossier_id"]).where(
+        select(*placements.c["story_id", "dossier_id"]).where(
             placements.c.dossier_id.in_(corrected),
             placements.c.story_id.not_in(select(story_pins.c.story_id)),
         )
@@ -79,7 +79,7 @@ def readmit_set_aside(connection: Connection) -> None:
 
 def set_aside(connection: Connection, reasons: Mapping[int, str]) -> None:
     """Exclude pending stories, and list each among the rejects of the job that brought it."""
-    query = select(pending.c.job_id, stories.c["id", "origin", "external_id"])
+    query = select(pending.c.job_id, *stories.c["id", "origin", "external_id"])
     query = query.join(stories, stories.c.id == pending.c.story_id).join(
         jobs, jobs.c.id == pending.c.job_id
     )

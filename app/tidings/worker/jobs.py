@@ -54,7 +54,7 @@ def _run(context: Context, job: Job, handle: Callable[[Context, Job], None]) -> 
 def report_placing(context: Context) -> None:
     """Update the jobs whose stories are being placed, and close those that are through."""
     with context.database.read() as connection:
-        placing = jobs_in(connection, ("placing",))
+        placing = jobs_in(connection, ["placing"])
         left = {job.id: count_pending(connection, LIVE, job.id) for job in placing}
     moved = [job for job in placing if job.total - left[job.id] != job.done or not left[job.id]]
     if moved:
@@ -67,5 +67,5 @@ def report_placing(context: Context) -> None:
 def retry_waiting(context: Context) -> None:
     """What these jobs wait for may have been installed since the last start."""
     with context.database.write() as connection:
-        for job in jobs_in(connection, ("waiting",)):
+        for job in jobs_in(connection, ["waiting"]):
             update_job(connection, job.id, state="queued")

@@ -34,7 +34,7 @@ class Arrangement(Struct):
 
 def read_arrangement(connection: Connection, dossier_ids: Collection[int]) -> Arrangement:
     def rows(table: Table, *columns: str, by: str = "dossier_id") -> Sequence[Any]:
-        query = select(table.c[columns]).where(among(connection, table.c[by], dossier_ids))
+        query = select(*table.c[columns]).where(among(connection, table.c[by], dossier_ids))
         if table is redirects:
             query = query.where(redirects.c.kind == "dossier")
         return connection.execute(query).all()

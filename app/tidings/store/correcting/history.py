@@ -49,7 +49,7 @@ def record(
     before: Arrangement,
     after: Arrangement,
 ) -> None:
-    titled = select(dossier_cards.c["id", "headline"]).where(dossier_cards.c.for_members)
+    titled = select(*dossier_cards.c["id", "headline"]).where(dossier_cards.c.for_members)
     own_or_other = dossier_cards.c.id.in_([dossier_id, other_id or 0])
     headlines = dict(connection.execute(titled.where(own_or_other)).all())
     moved = sum(after.dossier_of[story] != old for story, old in before.dossier_of.items())
@@ -85,7 +85,7 @@ def history(connection: Connection, dossier_id: int) -> list[Correction]:
         or_(touched == dossier_id, touched.in_(absorbed))
     )
     query = (
-        select(corrections.c["id", "description"], accounts.c.name, corrections.c["at", "undone"])
+        select(*corrections.c["id", "description"], accounts.c.name, *corrections.c["at", "undone"])
         .outerjoin(accounts, accounts.c.id == corrections.c.account_id)
         .where(corrections.c.id.in_(own))
         .order_by(corrections.c.id.desc())
