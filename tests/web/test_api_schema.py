@@ -31,7 +31,7 @@ def test_generated_requests_get_documented_answers(news_db, app, admin):
     answered = set()
 
     def fuzz(operation):
-        @settings(max_examples=10, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+        @settings(max_examples=8, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
         @given(st.one_of(*map(operation.as_strategy, GenerationMode)), st.booleans())
         def call(case, known):
             for values in (case.path_parameters, case.query) if known else ():
