@@ -138,3 +138,26 @@ def test_the_days_around_a_change_give_the_same_bursts_as_the_whole_archive():
     assert sorted(stream.bursts(period, needed), key=lambda b: b.id) == sorted(
         whole, key=lambda b: b.id
     )
+
+
+def test_a_plural_is_its_singular_and_shorthand_is_no_feature():
+    stream = Stream()
+    stream.add([40], 5, ["Kobe"], ["tariff", "qtr profit"])
+    stream.add([40], 4, ["Kobe"], ["tariffs", "qtr profit"])
+    assert stream.found() == [(40, 40, ["Kobe", "tariff"])]
+
+
+def test_stories_that_share_a_name_outrank_a_notice_though_the_name_is_common():
+    stream = Stream()
+    stream.add(range(1, 61), 12, ["Japan"])
+    stream.add([40], 9, ["Japan"], ["tariff", "chip", "trade war"])
+    stream.add([50], 10, [], ["dividend", "payout", "record"])
+    assert [first for first, _, _ in stream.found()] == [40, 50]
+
+
+def test_a_burst_on_a_swollen_day_ranks_lower():
+    stream = Stream()
+    stream.add([30], 12, ["Kobe"])
+    stream.add([50], 20, ["Comex"])
+    stream.routine(50, 300, 1)
+    assert [first for first, _, _ in stream.found()] == [30, 50]

@@ -44,7 +44,7 @@ class Counts:
         self.rate = np.zeros_like(self.observed)  # share of the baseline that has the feature
         self.size = np.zeros(len(news))  # stories counted
         self.baseline_size = np.zeros(len(news))
-        self.is_thin = np.ones(len(news), bool)  # too little news for silence to mean anything
+        self.volume = np.zeros(len(news))  # stories, in days of the baseline
         for row in rows:
             self._count(row)
 
@@ -81,7 +81,7 @@ class Counts:
         self.observed[row] = self._sum(self.day_starts[row], counted)
         self.rate[row] = self._sum(span.start, weights) / size
         self.baseline_size[row] = size**2 / (weights @ weights)  # Kish's effective sample size
-        self.is_thin[row] = size < history.sum() / (end - first - 1) / 4
+        self.volume[row] = size / history.sum() * (end - first - 1)
 
     def _baseline(self, row: int) -> tuple[int, int]:
         """The range of rows, with the day's own among them."""

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from tidings.bursts.counts import Counts
 from tidings.bursts.features import features_of, is_name
 from tidings.bursts.groups import Group, group_runs, stories_of, stories_of_runs
-from tidings.bursts.runs import LONGEST_GAP, LONGEST_RUN, Runs, find_runs
+from tidings.bursts.runs import LONGEST_GAP, LONGEST_RUN, Indexes, Runs, find_runs
 from tidings.model.analysis import Analysis
 from tidings.model.bursts import Chart, DayFeatures, FeatureSeries, FoundBurst
 from tidings.query.words import name_key
@@ -20,10 +20,10 @@ CANDIDATES = 20  # features spelled out, of which near-repeats are then dropped
 SPELLING_VOTES = 3  # stories that are asked how a feature is written
 CHART_BEFORE, CHART_AFTER = 7, 4  # days
 FEWEST_PHRASES = 3  # in a burst without a name; fewer are a turn of phrase or a table's heading
-# A burst of phrases alone is often a recurring kind of notice, and keeps a quarter of its score.
-# It keeps all of it once names make up half of its strength.
-NAMELESS, NAMED = 0.25, 1.5
-SUPPORT = 0.75  # each further feature counts for this much of the one before it in the score
+# Stories that share no name are often a recurring kind of notice, and their burst keeps this much
+# of its score. It keeps all once the second share of them have one name.
+NAMELESS, NAMED = 0.4, 0.8
+SUPPORT = 0.6  # each further feature counts for this much of the one before it in the score
 
 
 def find_bursts(
@@ -71,7 +71,7 @@ def _burst(
 ) -> FoundBurst:
     leader = int(group.runs[0])
     first, last = (int(counts.days[row]) for row in (runs.first[leader], runs.last[leader]))
-    shown = _without_repeats(group.runs[:CANDIDATES].tolist(), texts, stories)
+    shown = _without_repeats(_most_telling(group, stories), texts, stories)
 
     start, end = counts.day_starts[[runs.first[leader], runs.last[leader] + 1]]
     has = np.zeros((len(shown), end - start), bool)
@@ -83,17 +83,32 @@ def _burst(
         belongs |= has[:1].any(axis=0)
     bits = (1 << np.arange(len(shown))) @ has[:, belongs]
 
-    support = group.strengths * SUPPORT ** np.arange(len(group.runs))
-    named = support @ (counts.features[runs.column[group.runs]] & 1)
-    score = min(support.sum(), NAMELESS * support.sum() + NAMED * named)
+    score = _score(counts, group, runs.first[leader], start + np.flatnonzero(belongs))
     return FoundBurst(
         id=first << 32 | int(counts.features[runs.column[leader]]),
         first_day=first,
         last_day=last,
-        score=round(float(score), 1),
+        score=round(score, 1),
         chart=_chart(counts, first, last, {int(runs.column[run]): texts[run] for run in shown}),
         stories=dict(zip(counts.stories[start:end][belongs].tolist(), bits.tolist(), strict=True)),
     )
+
+
+def _score(counts: Counts, group: Group, first_row: int, told: Indexes) -> float:
+    """How surprising the features are, how many stories tell it, and whether they share a name."""
+    support = group.strengths @ SUPPORT ** np.arange(len(group.runs))
+    having = np.bincount(counts.by_story[told].indices, minlength=len(counts.features))
+    excess = having / max(len(told), 1) - counts.rate[first_row]
+    named = min((excess * (counts.features & 1)).max() / NAMED, 1)
+    return float(support * np.sqrt(len(told)) * (NAMELESS + (1 - NAMELESS) * named**2))
+
+
+def _most_telling(group: Group, stories: csr_array) -> list[int]:
+    """The leader, then what is both strong and in many stories: not an analyst quoted in three."""
+    others = group.runs[1:CANDIDATES]
+    sizes = stories.indptr[others + 1] - stories.indptr[others]
+    order = np.argsort(-(group.strengths[1:CANDIDATES] * np.sqrt(sizes)).round(6), kind="stable")
+    return [int(group.runs[0]), *others[order].tolist()]
 
 
 def _without_repeats(ranked: list[int], texts: Mapping[int, str], stories: csr_array) -> list[int]:

@@ -1,5 +1,6 @@
 """A story's features: its names and noun phrases, each counted once (Swan and Allan 2.2, 2.3)."""
 
+import re
 from array import array
 from collections.abc import Iterable
 from functools import lru_cache
@@ -9,6 +10,10 @@ from zlib import crc32
 from tidings.model.analysis import Analysis
 from tidings.model.bursts import DayFeatures
 from tidings.query.words import name_key
+
+# The shorthand of figures and notices: "qtr", "shr profit". Such phrases are no features.
+_WITHOUT_VOWEL = re.compile(r"(?<!\S)[b-df-hj-np-tv-xz]{3,}(?!\S)")
+_SHORTHAND = 0
 
 
 class Counted(NamedTuple):
@@ -24,7 +29,8 @@ def features_of(analysis: Analysis) -> dict[int, str]:
     """The spelling of each feature, by its hash. A table has none: its headings are no news."""
     if analysis.is_table:
         return {}
-    features = {crc32(phrase.lower().encode()) & ~1: phrase for phrase in analysis.phrases}
+    features = dict(zip(map(_phrase_hash, analysis.phrases), analysis.phrases, strict=True))
+    features.pop(_SHORTHAND, None)
     return features | {_name_hash(name.text): name.text for name in analysis.names}
 
 
@@ -43,6 +49,14 @@ def day_features(day: int, reports: Iterable[Counted]) -> DayFeatures:
         lengths.append(len(own))
         features.extend(own)
     return DayFeatures(day, *(each.tobytes() for each in (stories, sources, lengths, features)))
+
+
+@lru_cache(1 << 17)
+def _phrase_hash(phrase: str) -> int:
+    """The same for "tariff" and "tariffs"."""
+    if _WITHOUT_VOWEL.search(phrase):
+        return _SHORTHAND
+    return crc32(phrase.lower().removesuffix("s").encode()) & ~1
 
 
 @lru_cache(1 << 16)

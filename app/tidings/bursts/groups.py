@@ -14,13 +14,14 @@ from tidings.bursts.counts import Counts
 from tidings.bursts.runs import Indexes, Runs
 from tidings.bursts.statistic import SIGNIFICANT, excess_chi_square
 
-PHRASE_WEIGHT = 0.5  # names find a burst; a phrase leads one only if it is much the stronger
+PHRASE_WEIGHT = 0.75  # names find a burst; a phrase leads one only if it is clearly stronger
 # Among thousands of stories nearly any two features are dependent, so the link must be close too:
 # the share of the weaker run's stories that have the leading feature.
 SHARED = 0.4
 # A group is the same news in other words, and joins a stronger one, if this share of its stories
 # are that group's too. A group's stories are those that have several of its features.
 RETOLD, TELLING = 0.5, 2
+CONTAINED = 0.7  # if it has this share of the other's stories, half that overlap is enough
 
 
 class Group(NamedTuple):
@@ -46,7 +47,7 @@ def group_runs(counts: Counts, runs: Runs, stories: csr_array) -> list[Group]:
     related = _related(counts, runs, stories)
     group_of_run = np.full(len(order), -1)
     group_of_story = np.full(stories.shape[1], -1)
-    strengths = np.zeros(len(order))
+    strengths, sizes = np.zeros((2, len(order)))
     for leader in order[runs.may_lead[order]].tolist():
         if group_of_run[leader] >= 0:
             continue
@@ -59,11 +60,14 @@ def group_runs(counts: Counts, runs: Runs, stories: csr_array) -> list[Group]:
         told = told[features_had >= min(TELLING, len(members))]
         hosts, hosted = np.unique(group_of_story[told], return_counts=True)
         hosted[hosts < 0] = 0
-        share = hosted.max() / len(told)
+        hosted[hosted >= CONTAINED * sizes[hosts]] *= 2
+        share = min(hosted.max() / len(told), 1)
         group, share = (hosts[hosted.argmax()], share) if share >= RETOLD else (leader, 1)
         group_of_run[members] = group
         strengths[members] = weighted[members] * shares * share
-        group_of_story[told[group_of_story[told] < 0]] = group
+        new = told[group_of_story[told] < 0]
+        group_of_story[new] = group
+        sizes[group] += len(new)
 
     is_leader = group_of_run == np.arange(len(order))
     ranked = np.lexsort((features, -strengths.round(6), ~is_leader, group_of_run))

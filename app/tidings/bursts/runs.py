@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tidings.bursts.counts import FEWEST_AS_LABEL, FEWEST_STORIES, Counts
-from tidings.bursts.statistic import SIGNIFICANT, excess_chi_square, surprise
+from tidings.bursts.statistic import SIGNIFICANT, Values, excess_chi_square, surprise
 
 # p = 2.5e-5, the chance that the paper accepts when it asks for two significant days running.
 STRICT = 17.8
@@ -16,6 +16,13 @@ LONGEST_RUN = 14  # calendar days; what lasts longer has become the baseline
 WEEK, FEWEST_DAYS_OF_WEEK = 7, 4  # a slow story is above expectation on most days of a week
 AS_A_WHOLE = 0.6  # what a run's total counts for, since only its best days are in it
 UNSEEN = 0.5  # stories added to a baseline's count, so that no feature is infinitely surprising
+ANY_DAY = 0.15  # stories added to a day's expectation: every day has words that are new
+# Counts of a common word vary more than a binomial's, as the mix of routine news shifts: at this
+# many expected stories, twice as much.
+OVERDISPERSED = 10
+# In usual days' stories. On a thin day silence means nothing; a swollen one has kinds of story
+# that its baseline lacks, such as a wire's market reports.
+THIN_DAY, SWOLLEN_DAY = 0.25, 2
 
 Indexes = NDArray[np.intp]
 
@@ -52,7 +59,7 @@ def _join(
 ) -> Runs:
     """Marked days, in order of feature and day, as runs."""
     days = counts.days[rows]
-    full_days = np.cumsum(~counts.is_thin)
+    full_days = np.cumsum(counts.volume >= THIN_DAY)
     opens = np.ones(len(rows), bool)
     opens[1:] = (
         (np.diff(columns) != 0)
@@ -63,20 +70,29 @@ def _join(
     kept = days - days[opens][run] < LONGEST_RUN
     run, columns, rows, opens = run[kept], columns[kept], rows[kept], opens[kept]
 
-    observed = counts.observed[rows, columns].astype(np.float64)
-    unseen = UNSEEN * counts.size[rows] / counts.baseline_size[rows]
-    expected = counts.expected(rows, columns) + unseen
-    stories = np.bincount(run, observed)
-    # Day by day, each day pays for having been picked; a slow story shows best in its total.
-    strength = np.maximum(
-        np.bincount(run, np.maximum(surprise(observed, expected) - SIGNIFICANT / 2, 0)),
-        surprise(stories, np.bincount(run, expected)) * AS_A_WHOLE,
-    )
+    stories = np.bincount(run, counts.observed[rows, columns])
+    strength = _strengths(counts, run, rows, columns)
     may_lead = (np.bincount(run) > 1) | (np.bincount(run, suffices_alone[kept]) > 0)
     may_lead &= stories >= FEWEST_STORIES
     closes = np.roll(opens, -1)
     runs = columns[opens], rows[opens], rows[closes], strength, may_lead
     return Runs._make(each[stories >= FEWEST_AS_LABEL] for each in runs)
+
+
+def _strengths(counts: Counts, run: Indexes, rows: Indexes, columns: Indexes) -> Values:
+    """The quasi-likelihood ratio of each run, given the run that each marked day is in."""
+    observed = counts.observed[rows, columns].astype(np.float64)
+    unseen = UNSEEN * counts.size[rows] / counts.baseline_size[rows]
+    expected = counts.expected(rows, columns) + unseen + ANY_DAY
+    dispersion = 1 + expected / OVERDISPERSED
+    swelling = np.maximum(counts.volume[rows] / SWOLLEN_DAY, 1)
+    length = np.bincount(run)
+    # Day by day, each day pays for having been picked; a slow story shows best in its total.
+    daily = np.maximum(surprise(observed, expected) / dispersion - SIGNIFICANT / 2, 0)
+    whole = surprise(np.bincount(run, observed), np.bincount(run, expected))
+    whole *= AS_A_WHOLE * length / np.bincount(run, dispersion)
+    strengths: Values = np.maximum(np.bincount(run, daily), whole)
+    return strengths * (length / np.bincount(run, swelling)) ** 2
 
 
 def _days_of_slow_weeks(
