@@ -6,6 +6,7 @@ from tests.labels.reports import ferry, labels_of, report
 from tidings.labels import describe as module
 from tidings.labels.collection import Collection
 from tidings.labels.thesaurus import default_thesaurus
+from tidings.text.casing import is_shouted
 
 
 def assert_spans(labels, reports):
@@ -14,7 +15,11 @@ def assert_spans(labels, reports):
     for citation in (labels.headline, *labels.summary, *in_chronology):
         story = by_id[citation.story]
         whole = story.title if citation.in_title else story.text
-        assert whole[citation.start : citation.end] == citation.text
+        span = whole[citation.start : citation.end]
+        if citation is labels.headline and is_shouted(whole):
+            assert span.lower() == citation.text.lower()
+        else:
+            assert span == citation.text
 
 
 def test_a_dossier_gets_every_label():

@@ -103,3 +103,43 @@ def test_a_headline_goes_when_its_story_leaves():
     previous = labels_of(reports).headline
     rest = [each for each in reports if each.id != previous.story]
     assert labels_of(rest, previous).headline.story != previous.story
+
+
+@pytest.mark.parametrize(
+    ("title", "statement"),
+    [
+        ("In shock vote, Norvik chooses new mayor", "Norvik chooses new mayor"),
+        ("Shares fall as Moen resigns from bank", "Moen resigns from bank"),
+    ],
+)
+def test_what_only_sets_the_scene_is_cut(title, statement):
+    assert statement in cuts(title)
+
+
+def test_a_speakers_claim_is_not_cut_out_as_a_fact():
+    assert "Moen resigns from bank" not in cuts("Rival says shares fall as Moen resigns from bank")
+
+
+def test_an_event_that_is_only_demanded_is_no_headline():
+    groups = "Farmers Students Bankers Nurses Artists Exiles Pensioners Miners Judges Priests"
+    reports = [report(f"{each} demand Moen's resignation") for each in groups.split()]
+    assert "demand" in labels_of(reports).headline.text
+
+
+def test_news_that_runs_for_weeks_is_named_rather_than_told():
+    titles = [
+        "Norvik ferry disaster shocks the coast",
+        "Divers reach Norvik wreck",
+        "Divers reach wreck of Norvik ferry",
+        "Minister resigns over Norvik ferry disaster",
+        "Divers reach ferry",
+    ]
+    in_a_day = [report(title) for title in titles]
+    over_weeks = [report(title, day=1 + 7 * week) for week, title in enumerate(titles)]
+    assert labels_of(in_a_day).headline.text.startswith("Divers reach")
+    assert labels_of(over_weeks).headline.text == "Norvik ferry disaster"
+
+
+def test_a_title_in_capitals_gets_its_storys_case():
+    story = report("NORVIK BANK CUTS INTEREST RATES", "Norvik's central bank cut its rates today.")
+    assert labels_of([story]).headline.text == "Norvik bank cuts interest rates"

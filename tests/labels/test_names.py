@@ -40,6 +40,7 @@ def test_places_that_end_alike_stay_apart():
         ("The Harbour Post", "Harbour Post"),
         ("BBC News", "www.bbc.co.uk"),
         ("Al Jazeera", "aljazeera.com"),
+        ("China Daily", "europe.chinadaily.com.cn"),
         ("ABC News", "abcnews.go.com"),
         ("Coast Courier", "AP via Coast Courier"),
     ],

@@ -1,7 +1,8 @@
 """The clauses that can be cut from a title or sentence and still be grammatical and true.
 
-A clause keeps its subject and verb, and loses only what follows a conjunction, a comma or a
-preposition. The rules are for English; other languages are cut only at colons and dashes.
+A clause keeps its subject and verb. It loses only what sets the scene before it, or what follows a
+conjunction, a comma or a preposition. The rules are for English; other languages are cut only at
+colons and dashes.
 """
 
 import re
@@ -17,7 +18,7 @@ from tidings.labels.usage import (
     EITHER,
     FUNCTION_WORD,
     GERUND,
-    NOUN,
+    NOMINAL,
     PREPOSITIONS,
     PROPER_NOUN,
     VERB,
@@ -31,7 +32,7 @@ SHORTEST, LONGEST = 3, 22  # words
 _CONJUNCTIONS = word_set("after amid amidst while despite following because but before ahead when")
 _AFTER_COMMA = word_set("which who where including with")
 _RELATIVES = word_set("who whoever whom whose which that where what how why whether if")
-_REPORTING = word_set(
+REPORTING = word_set(
     """say says said claim claims warn warns announce announces announced confirm confirms report
     reports reported find finds show shows rules admits insists believes suggests reveals states"""
 )
@@ -54,7 +55,9 @@ _NO_ENDING = word_set(
 _FIXED_PHRASES = word_set(
     "half hold fire risk stake odds trial board power charge place line track favor"
 )
+_HEDGING = REPORTING | _LIMITING | word_set("will to may could would should if")
 _OPTIONAL = word_set("in at on over for with near during across under")
+_SCENE_SETTING = word_set("in at on after amid as despite ahead with following")
 _LINKS = PREPOSITIONS | {"to", "and"}
 _MAY_BE_CUT = _CONJUNCTIONS | _OUTCOMES | _OPTIONAL | {"as", "and"}
 _LEANING = word_set("he she it they we i you his her its their this that and but or here it's")
@@ -63,7 +66,7 @@ _NEUTRAL_SPEAKERS = word_set(
     "police official officials authorities source sources report reports study poll survey data"
 )
 _ROLE = re.compile(r"[\w .'’-]+")
-_PART_END = re.compile(r"[:;]\s+|\s(?:[–—]|--?)\s+|(?<=[a-z]{4}[.?!])\s+(?=[A-Z])|—")
+_PART_END = re.compile(r"[:;]\s+|\s(?:(?:[–—]|--?)\s+|(?<=[a-z]{4}[.?!].)\s*(?=[A-Z]))|—")
 _SINGLE_QUOTE = re.compile(r"(?:^|(?<=\s))['‘]|(?<=[^\ss])['’](?!\w)|(?<=s)['’](?!\w)")
 
 
@@ -73,6 +76,7 @@ class Cut(IntEnum):
     CLAUSE = 2  # before a conjunction
     PHRASE = 3  # before a preposition or at a comma
     NOUN_PHRASE = 4
+    OPENING = 5  # what comes before the statement is left out
 
 
 class Clause(NamedTuple):
@@ -95,14 +99,25 @@ def clauses(text: str, start: int, end: int, language: str) -> Iterator[Clause]:
             continue
         words = list(map(word_of, pieces))
         if not (verbs := verbs_among(words)):
+            if first == start and len(words) > SHORTEST and text[last : last + 1] == ";":
+                inner.append(Clause(first, last, Cut.PART, False))
             continue
         has_verb = True
         opening = start if first > start and _leans_on(text[start:first], words) else first
         if len(words) >= SHORTEST:
-            inner.append(Clause(opening, last - (text[last - 1] == "."), Cut.PART, True))
+            inner.append(Clause(opening, before_full_stop(text, last), Cut.PART, True))
+        stops = [(len(words), before_full_stop(text, last))]
         for at, cut in _cuts(words, verbs):
             kept = text[first:last].rsplit(maxsplit=len(words) - at)[0].rstrip(",")
             inner.append(Clause(opening, first + len(kept), cut, True))
+            stops.append((at, first + len(kept)))
+        if opening == first and (later := _later_statement(words, verbs)):
+            begin = last - len(text[first:last].split(maxsplit=later)[-1])
+            inner += [
+                Clause(begin, stop, Cut.OPENING, True)
+                for at, stop in stops
+                if at == len(words) or (at > later + SHORTEST and words[later - 1].has_comma)
+            ]
     yield Clause(start, end, Cut.NONE, has_verb)
     for clause in inner:
         if clause[:2] != (start, end) and _is_presentable(text[clause.start : clause.end]):
@@ -121,7 +136,7 @@ def without_role(text: str, clause: Clause, people: Iterable[str]) -> Iterator[C
         if (
             len(rest) > max(length + 1, SHORTEST)
             and _ROLE.fullmatch(span, 0, at)
-            and all(word.kind in (NOUN, PROPER_NOUN, ADJECTIVE) for word in role)
+            and all(word.kind in NOMINAL for word in role)
             and not role[-1].lower.endswith("s")
             and (
                 rest[length].kind == VERB
@@ -130,6 +145,32 @@ def without_role(text: str, clause: Clause, people: Iterable[str]) -> Iterator[C
             )
         ):
             yield clause._replace(start=clause.start + at + 1)
+
+
+def before_full_stop(text: str, end: int) -> int:
+    is_full_stop = text[end - 1 : end] in (".", "。") and text[end - 3 : end - 2] != "."
+    return end - is_full_stop
+
+
+def _later_statement(words: list[Word], verbs: list[int]) -> int | None:
+    """Where the news begins in "In a shock, [Moen resigns]" and "Shares fall as [Moen resigns]"."""
+    if words[0].lower in _SCENE_SETTING:
+        starts = [at + 1 for at, word in enumerate(words) if word.has_comma]
+    else:
+        starts = [at + 1 for at in range(verbs[0], verbs[-1]) if words[at].lower in ("as", "after")]
+    if not starts:
+        return None
+    at = starts[0]
+    verb = next((each for each in verbs if each > at), None)
+    stands_alone = (
+        verb is not None
+        and len(words) - at > SHORTEST
+        and words[verb].lower.endswith("s")
+        and all(word.kind in NOMINAL and not word.has_comma for word in words[at:verb])
+        and _LEANING.isdisjoint([word.lower for word in words[at:]])
+        and _HEDGING.isdisjoint([word.lower for word in words[:at]])
+    )
+    return at if stands_alone else None
 
 
 def _leans_on(before: str, words: list[Word]) -> bool:
@@ -148,7 +189,7 @@ def _cuts(words: list[Word], verbs: list[int]) -> Iterator[tuple[int, Cut]]:
         return
     is_limited = not _LIMITING.isdisjoint([word.lower for word in words[2:main]])
     awaits_phrase = False
-    awaits_verb = words[main].lower in _REPORTING
+    awaits_verb = words[main].lower in REPORTING
     for at in range(main + 1, min(len(words), LONGEST + 1)):
         last, word = words[at - 1], words[at]
         if last.lower in _LIMITING:
@@ -202,9 +243,9 @@ def _opens_clause(words: list[Word], at: int, verbs: list[int]) -> bool:
         return False
     if word.lower in ("who", "which", "where"):
         return not any(each.has_comma for each in words[at:])
-    if len(words) - at <= 3 and words[-1].lower in _REPORTING:
+    if len(words) - at <= 3 and words[-1].lower in REPORTING:
         return words[-2].lower in _NEUTRAL_SPEAKERS
-    is_second_verb = at in verbs and word.lower.endswith("s") and word.lower not in _REPORTING
+    is_second_verb = at in verbs and word.lower.endswith("s") and word.lower not in REPORTING
     return word.kind == GERUND or word.lower in _AFTER_COMMA or is_second_verb
 
 
@@ -212,6 +253,8 @@ def _ends_phrase(words: list[Word], at: int, verbs: list[int]) -> bool:
     last, word = words[at - 1], words[at]
     if last.has_comma and any(each.lower in ("and", "or") for each in words[at : at + 6]):
         return False  # within a list
+    if not last.has_comma and words[at - 2].lower in PREPOSITIONS and last.kind != PROPER_NOUN:
+        return False  # "in row [over rallies]"
     return (
         (last.has_comma or word.lower in _OPTIONAL)
         and at - 1 not in verbs
@@ -236,5 +279,7 @@ def _verb_follows(words: list[Word], at: int, verbs: list[int]) -> bool:
 def _is_presentable(text: str) -> bool:
     if text[0].islower() or not quotes_are_paired(text):
         return False
+    if "'" not in text and "‘" not in text:
+        return True
     opened = sum(text.count(f" {quote}") + text.startswith(quote) for quote in "'‘")
     return not opened or len(_SINGLE_QUOTE.findall(text)) >= 2 * opened

@@ -15,15 +15,21 @@ from tidings.labels.usage import (
 
 # Nouns for what happened, as against who did it: only a list can tell the two apart.
 EVENTS = word_set(
-    """accident affair agreement assassination attack attacks avalanche bailout ban battle blast
-    blaze bombing bombings campaign ceasefire championship clashes collapse conference conflict
-    controversy coup crackdown crash crisis deal death debate derailment disaster dispute drought
-    earthquake election elections epidemic eruption explosion famine festival final flooding
-    floods funeral hearing impeachment inauguration inquiry invasion investigation killing
-    landslide launch lawsuit massacre meeting merger murder negotiations nomination offensive
-    outage outbreak pandemic probe protest protests quake raid recall referendum resignation riots
-    row ruling scandal shooting shutdown siege speech spill stabbing standoff strike summit
-    takeover talks trial tsunami unrest verdict visit vote war wildfire wildfires"""
+    """accident acquisition affair agreement airstrike airstrikes ambush anniversary arrest
+    assassination attack attacks avalanche bailout ban battle bill blast blaze bombing bombings
+    boycott breach budget campaign case ceasefire ceremony championship clashes closure collapse
+    conference conflict controversy coup crackdown crash crisis cyberattack deal death debate
+    declaration demonstrations derailment disaster dismissal dispute drought earthquake election
+    elections epidemic eruption evacuation execution explosion explosions famine festival final
+    fire flood flooding floods fraud funeral hearing heatwave hijacking hunt hurricane
+    impeachment inauguration indictment inquest inquiry invasion investigation kidnapping
+    killing killings landslide launch lawsuit leak manhunt massacre meeting merger murder mutiny
+    negotiations nomination offensive outage outbreak pandemic parade primary probe protest
+    protests quake raid rally rebellion recall recount referendum reform repeal rescue reshuffle
+    resignation revolt riot riots row ruling run-off runoff sanctions scandal shooting shootings
+    shutdown siege speech spill stabbing standoff storm strike summit takeover talks test
+    testimony tornado tour tournament trial truce tsunami typhoon unrest uprising verdict
+    violence visit vote walkout war wildfire wildfires"""
 )
 
 _BEFORE_NOUNS = word_set("a an the his her its their this these no of") | PREPOSITIONS

@@ -20,6 +20,7 @@ _CREDITS = frozenset(
     ap photo, press association""".replace("\n   ", "").split(", ")
 )
 _AROUND_AN_OUTLET = re.compile(r"^(?:www|the)\b|\b(?:online|web|news|com|org|net|go|co|\w\w$)\b")
+_HOST = re.compile(r"(?:[\w-]+\.)+?([\w-]{3,})(?:\.\w{2,3}){1,2}")  # "europe.[example].com.cn"
 _SMALL_WORDS = word_set("of the and for de la du des van der")
 
 _key = lru_cache(1 << 16)(name_key)
@@ -72,7 +73,10 @@ def _own_names(report: Report) -> list[Name]:
 
 @lru_cache(1 << 12)
 def _outlets(source: str) -> frozenset[str]:
-    keys = (_outlet_key(name_key(part)) for part in re.split(r" via | - |[(),/]", source))
+    parts = re.split(r" via | - |[(),/]", source)
+    if host := _HOST.fullmatch(source):
+        parts.append(host[1])
+    keys = (_outlet_key(name_key(part)) for part in parts)
     return frozenset(key.removesuffix("news") for key in keys if key)
 
 

@@ -5,21 +5,33 @@ from collections import Counter
 from collections.abc import KeysView, Sequence
 from functools import lru_cache
 from itertools import chain
-from math import log1p
+from math import log, log1p
 from typing import NamedTuple
 
-from tidings.labels.grammar import word_of
+from tidings.labels.clauses import before_full_stop
+from tidings.labels.grammar import EVENTS, word_of
 from tidings.labels.prose import Sentence
 from tidings.labels.terms import opening_terms, terms_in
 from tidings.labels.titles import bare_title
-from tidings.labels.usage import ADJECTIVE, ADVERB, EITHER, GERUND, VERB
+from tidings.labels.usage import (
+    ADJECTIVE,
+    ADVERB,
+    EITHER,
+    FUNCTION_WORD,
+    GERUND,
+    VERB,
+    english_usage,
+)
 from tidings.model.labels import Report
 
 OPENING_TERMS = 50  # of a report: about its first two paragraphs
+TRIGGERS = 3  # the paper has one, which is mostly the actor rather than the event
+RAREST = 1e-5  # the share of stories that is assumed to have an unknown word
+AGREED = 0.15  # of the titles and leads
 LAST_PLACE = 12  # in a title; later words are all equally marginal
 FIRST_REPORTS, FIRST_NAMES = 4, 6  # the names that a headline can have are among these
 
-_QUOTED = re.compile(r"""(?:^|\s)['‘"“](.+?)['’"”](?!\w)""")
+_QUOTED = re.compile(r"""['‘"“](?<!\S.)(.+?)['’"”](?!\w)""")
 _KINDS = (VERB, EITHER, GERUND, ADJECTIVE, ADVERB)
 _ROLES = {
     "place": (1, 0, 0, 0),
@@ -46,6 +58,10 @@ class Line(NamedTuple):
     def text(self) -> str:
         return self.whole[self.start : self.end]
 
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.start, self.end if self.in_title else before_full_stop(self.whole, self.end)
+
 
 class Pool:
     def __init__(self, reports: Sequence[Report], leads: Sequence[Sentence]) -> None:
@@ -57,24 +73,38 @@ class Pool:
         )
         self.lines = [title for title in titles if title.start < title.end]
         titled = {line.report.id for line in self.lines}
-        untitled = (lead for lead in leads if lead.report.id not in titled)
-        self.lines += [Line(lead.report, lead.start, lead.end, False) for lead in untitled]
-
         self._lines = [self.terms.of(line.text.split()) for line in self.lines]
         self._leads = [self.terms.of(lead.pieces) for lead in leads] or self._lines
+        for lead, terms in zip(leads, self._leads, strict=False):
+            if lead.report.id not in titled:
+                self.lines.append(Line(lead.report, lead.start, lead.end, False))
+                self._lines.append(terms)
         self._in_lines = Counter(chain.from_iterable(map(set, self._lines)))
         self._in_leads = Counter(chain.from_iterable(map(set, self._leads)))
 
-    def trigger(self) -> int:
-        """The term that most titles and leads have."""
-        terms = (term for line in self._lines for term in line if term > 0)
-        return max(terms, key=lambda term: self._in_lines[term] + self._in_leads[term], default=0)
+    def triggers(self) -> set[int]:
+        """The terms that most titles and leads have."""
+        terms = dict.fromkeys(term for line in self._lines for term in line if term > 0)
+        ranked = sorted(terms, key=lambda term: -self._in_lines[term] - self._in_leads.get(term, 0))
+        return set(ranked[:TRIGGERS])
+
+    def agreed(self, terms: frozenset[int]) -> set[int]:
+        """Those of the terms that are the dossier's, and not just one report's angle."""
+        needed = max(2, AGREED * (len(self._lines) + len(self._leads)))
+        used = terms.intersection(self._in_lines)
+        return {term for term in used if self._in_lines[term] + self._in_leads[term] >= needed}
+
+    def lines_with(self, terms: set[int]) -> list[Line]:
+        pairs = zip(self.lines, self._lines, strict=True)
+        return [line for line, its_terms in pairs if not terms.isdisjoint(its_terms)]
 
     def word_features(self, texts: Sequence[str]) -> dict[int, list[float]]:
         """For each term of these texts, what tells whether an editor would use it."""
-        pieces = {term: piece for piece in " ".join(texts).split() for term in self.terms[piece]}
+        joined = "\n".join(texts)
+        distinct = dict.fromkeys(joined.split())
+        pieces = {term: piece for piece in distinct for term in self.terms[piece]}
         places = {term: at for line in self._lines for at, term in enumerate(line[:LAST_PLACE])}
-        quoted = self.terms.of(" ".join(_QUOTED.findall("\n".join(texts))).split())
+        quoted = self.terms.of(" ".join(_QUOTED.findall(joined)).split())
         roles = self._roles()
         in_openings, prominence = self._openings(pieces.keys())
         features = {}
@@ -83,7 +113,9 @@ class Pool:
             in_leads = self._in_leads.get(term, 0) / len(self._leads)
             features[term] = [
                 *((1, 0, in_lines, 0) if term > 0 else (0, 1, 0, in_lines)),
+                (term > 0) * in_lines / len(self._lines),  # one title of two proves little
                 in_leads,
+                (term < 0) * in_leads,
                 in_leads > 0,
                 in_openings[term],
                 prominence[term],
@@ -137,7 +169,10 @@ class Pool:
 
 
 @lru_cache(1 << 16)
-def _form(piece: str) -> tuple[bool, ...]:
+def _form(piece: str) -> tuple[float, ...]:
     word = word_of(piece)
     is_article = word.lower in ("a", "an", "the")
-    return is_article, word.lower[:1].isdigit(), *[word.kind == kind for kind in _KINDS]
+    share = english_usage().shares.get(word.lower, 0) + RAREST
+    rarity = 0 if word.kind == FUNCTION_WORD else log(share) / log(RAREST)
+    kinds = [word.kind == kind for kind in _KINDS]
+    return is_article, word.lower[:1].isdigit(), word.lower in EVENTS, rarity, *kinds

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import cache
-from itertools import chain
 
 from tidings.model.labels import Report
 from tidings.query.words import fold, split_words, stem, term_hash
@@ -21,7 +20,10 @@ class Terms(dict[str, tuple[int, ...]]):
         self._stop_words = frozenset(map(fold, stop_words(language)))
 
     def of(self, pieces: Iterable[str]) -> list[int]:
-        return list(chain.from_iterable(map(self.__getitem__, pieces)))
+        terms: list[int] = []
+        for piece in pieces:
+            terms += self[piece]
+        return terms
 
     def content(self, text: str) -> set[int]:
         return {term for term in self.of(text.split()) if term > 0}

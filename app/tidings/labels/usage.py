@@ -16,6 +16,7 @@ ADVERB = "R"
 FUNCTION_WORD = "F"
 PROPER_NOUN = "P"
 NOUN = "N"
+NOMINAL = (NOUN, PROPER_NOUN, ADJECTIVE)  # what a noun phrase is made of
 
 
 def word_set(words: str) -> frozenset[str]:
