@@ -28,22 +28,18 @@ def variants(name: str, rows: list[Row]) -> Iterator[EventSet]:
     if any(row.get("text") for row in rows):
         footers = _footers(rows, chance)
         yield variant("titles", 0.7, _title)
-        yield variant(
-            "mixed", 0.7, lambda row: chance.choice([_title, _teaser, _teaser, dict])(row)
-        )
-        yield variant(
-            "boilerplate",
-            0.4,
-            lambda row: _with_footer(chance.choice([_teaser, dict])(row), footers),
-        )
-        yield event_set(
-            f"{name}/snippets",
-            _snippets(rows, chance),
-        )
-        yield event_set(
-            f"{name}/one-day",
-            [row | {"published": rows[0]["published"]} for row in _of_big_events(rows, 700)],
-        )
+
+        def of_any_length(row: Row) -> Row:
+            return chance.choice([_title, _teaser, _teaser, dict])(row)
+
+        def signed_off(row: Row) -> Row:
+            return _with_footer(chance.choice([_teaser, dict])(row), footers)
+
+        yield variant("mixed", 0.7, of_any_length)
+        yield variant("boilerplate", 0.4, signed_off)
+        yield event_set(f"{name}/snippets", _snippets(rows, chance))
+        one_day = [row | {"published": rows[0]["published"]} for row in _of_big_events(rows, 700)]
+        yield event_set(f"{name}/one-day", one_day)
         yield event_set(f"{name}/flood", _flood(rows, chance))
     yield from first_runs(name, rows, 24)
 
