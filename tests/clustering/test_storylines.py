@@ -10,10 +10,10 @@ SAGA = members(
      "Northern Front rebels seized Keshlak from the army of Tarvia after fierce battles, "
      "the worst in the civil war. Thousands of refugees fled the shelling."),
     (20, 2, "Tarvia army retakes Keshlak from rebels",
-     "Tarvia's army drove Northern Front rebels out of Keshlak with air strikes and shelling. "
+     "Tarvia's army drove Northern Front rebels from Keshlak with air strikes and shelling. "
      "The civil war has made a million people refugees."),
     (45, 3, "Tarvia and rebels agree ceasefire in Keshlak",
-     "Tarvia and the rebels of the Northern Front agreed a ceasefire around Keshlak at peace talks, "
+     "Tarvia and the rebels of the Northern Front agreed a ceasefire in Keshlak at peace talks, "
      "raising hopes of an end to the civil war and a return of refugees."),
 )  # fmt: skip
 

@@ -35,14 +35,12 @@ def saga_edges(
     around.fill(rows, search.around(rows, _NEIGHBOURS))
     pairs = candidate_pairs(rows, around)
     plausible = pairs.similarity >= _PLAUSIBLE
-    left, right, similarity = (
-        each[plausible] for each in (pairs.left, pairs.right, pairs.similarity)
-    )
+    left, right = pairs.left[plausible], pairs.right[plausible]
     # Elections in Fiji and in India are alike, but a saga has its own places and people.
     nameless = words.norms[:, 1] == 0
     names = words.overlap(left, right).cosines[:, 1]
     kept = (names >= _SHARED_NAMES) | (nameless[left] & nameless[right])
-    left, right, similarity = left[kept], right[kept], similarity[kept]
+    left, right, similarity = left[kept], right[kept], pairs.similarity[plausible][kept]
     if not len(left):
         return Edges.none()
     others = np.unique(right[~fresh[right]])
