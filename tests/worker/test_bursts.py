@@ -27,10 +27,16 @@ def routine(days):
     return [story(key, day, "Daily Ledger", "", prose(key)) for key, day in keys]
 
 
-def quake(days, text=None):
+def quake_report(key):
+    """With figures of its own, or it would be a copy of the others."""
+    dead, hurt, lost = random.Random(key).sample(range(100, 999), 3)
     lead = "An earthquake struck Kobe, and the rubble blocked the port of Osaka."
+    return f"{lead} They said {dead} died, {hurt} were hurt and {lost} were lost. {prose(key)}"
+
+
+def quake(days, text=None):
     keys = [(f"quake-{day}-{n}", day) for day in days for n in range(5)]
-    return [story(k, day, "Daily Ledger", "", text or f"{lead} {prose(k)}") for k, day in keys]
+    return [story(k, day, "Daily Ledger", "", text or quake_report(k)) for k, day in keys]
 
 
 def found(db, audience="members"):
