@@ -26,6 +26,7 @@ def serve(
     settings = load_settings()
     settings.public |= public
     start_logging(settings.log_level)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the worker is stopped too
     with worker_process() if worker else nullcontext():
         server.serve(settings, host, port)
 

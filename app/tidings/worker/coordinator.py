@@ -20,7 +20,8 @@ class Coordinator:
 
     def warm_up(self) -> None:
         """Start the pool and load its models, so that the first stories need not wait for that."""
-        self._pool.submit(load_models)
+        for _ in range(self._pool.size):
+            self._pool.submit(load_models)
 
     def step(self) -> bool:
         """A rebuild or one batch. False means that there was nothing to do."""

@@ -29,7 +29,8 @@ class Failure:
 class Pool:
     """An executor that is started when first needed, and again after a process has died."""
 
-    def __init__(self, start: Callable[[], Executor]) -> None:
+    def __init__(self, start: Callable[[], Executor], size: int = 1) -> None:
+        self.size = size
         self._start = start
         self._executor: Executor | None = None
         self._futures: WeakSet[Future[Any]] = WeakSet()
@@ -100,7 +101,7 @@ def open_pool(settings: Settings, processes: int | None = None) -> Pool:
         return Pool(partial(_dask, settings.dask_scheduler))
     count = processes or settings.processes or min(os.cpu_count() or 1, _MOST_PROCESSES)
     context = multiprocessing.get_context("spawn")  # forking a process with threads is unsafe
-    return Pool(partial(ProcessPoolExecutor, count, context, follow_parent))
+    return Pool(partial(ProcessPoolExecutor, count, context, follow_parent), count)
 
 
 def _dask(address: str) -> Executor:
