@@ -1,5 +1,6 @@
 """How every process of Tidings is set up."""
 
+import atexit
 import gc
 import os
 import signal
@@ -25,5 +26,6 @@ def follow_parent() -> None:
             os._exit(0)
 
     tune()
+    atexit.register(os._exit, 0)  # freeing the caches one by one would take a second
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=exit_with_parent, daemon=True).start()

@@ -28,8 +28,3 @@ def source_ids(connection: Connection, written: Iterable[str]) -> dict[str, int]
         connection.execute(source_spellings.insert(), rows)
         known |= added
     return {name: known[key] for name, key in spellings.items()}
-
-
-def source_names(connection: Connection, ids: Iterable[int]) -> dict[int, str]:
-    query = select(sources.c.id, sources.c.name).where(among(connection, sources.c.id, set(ids)))
-    return dict(connection.execute(query).all())

@@ -1,10 +1,11 @@
 """Running the web server."""
 
 import errno
+import gc
 import os
 import socket
 from contextlib import suppress
-from threading import Thread
+from threading import Timer
 
 import uvicorn
 from fastapi import FastAPI
@@ -16,6 +17,7 @@ from tidings.store.search.mirror import load_mirrors
 from tidings.web.app import create_app
 
 _EVERY_INTERFACE = ("0.0.0.0", "::")
+_FIRST_PAGE_SECONDS = 1  # warming up would slow a page that is asked for at once
 _SHUTDOWN_SECONDS = 3  # a recording that is playing must not keep Ctrl-C waiting
 
 
@@ -31,9 +33,19 @@ def serve(settings: Settings, host: str, port: int) -> None:
             if not has_admin(connection):
                 link = f"{address}/setup?token={app.state.setup_secret}"
                 print(f"Make the admin account with this one-time link: {link}", flush=True)
-        Thread(target=load_mirrors, args=[app.state.database], daemon=True).start()
+        warming = Timer(_FIRST_PAGE_SECONDS, _warm_up, [app])
+        warming.daemon = True
+        warming.start()
         with suppress(KeyboardInterrupt):
             make_server(app).run([listener])
+
+
+def _warm_up(app: FastAPI) -> None:
+    """Do now what the first visit to each page would otherwise wait for."""
+    load_mirrors(app.state.database)
+    for name in app.state.templates.list_templates(["html"]):
+        app.state.templates.get_template(name)
+    gc.freeze()
 
 
 def listen(host: str, port: int) -> socket.socket:

@@ -7,7 +7,7 @@ from tidings.model.analysis import Analysis, IndexEntry
 from tidings.text.analysis import analyse
 from tidings.text.names import doubts, settle
 from tidings.worker.executor import Failure, Pool, Work, chunked
-from tidings.worker.tasks import judge_names
+from tidings.worker.judging import judge_names
 
 Analysed = tuple[Analysis, IndexEntry]
 _CHUNK_CHARACTERS = 200_000  # a tenth of a second's work: worth sending, and quick to share out
@@ -33,7 +33,7 @@ def settle_names(
     unseen = [doubt for key, doubt in doubtful.items() if key not in known]
     new: dict[str, str] = {}
     if unseen:
-        for verdict in pool.map(judge_names, [unseen], cache_folder).results():
+        for verdict in pool.aside.map(judge_names, [unseen], cache_folder).results():
             new |= {} if isinstance(verdict, Failure) else verdict
     settle(analyses, known | new, rules)
     return new

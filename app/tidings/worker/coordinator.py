@@ -9,6 +9,7 @@ from tidings.worker.context import Context
 from tidings.worker.disclosure import Disclosure
 from tidings.worker.executor import Pool, open_pool
 from tidings.worker.jobs import report_placing, run_next_job
+from tidings.worker.judging import load_judge
 from tidings.worker.rebuild import rebuild
 from tidings.worker.tasks import load_models
 
@@ -22,6 +23,10 @@ class Coordinator:
         """Start the pool and load its models, so that the first stories need not wait for that."""
         for _ in range(self._pool.size):
             self._pool.submit(load_models)
+
+    def warm_up_spacy(self) -> None:
+        """That takes seconds, and a few stories seldom need it."""
+        self._pool.aside.submit(load_judge, self._context.settings.cache)
 
     def step(self) -> bool:
         """A rebuild or one batch. False means that there was nothing to do."""

@@ -29,8 +29,12 @@ class Failure:
 class Pool:
     """An executor that is started when first needed, and again after a process has died."""
 
-    def __init__(self, start: Callable[[], Executor], size: int = 1) -> None:
+    def __init__(
+        self, start: Callable[[], Executor], size: int = 1, aside: "Pool | None" = None
+    ) -> None:
         self.size = size
+        # For spaCy, which is slow to load, and whose short tasks the coordinator waits for.
+        self.aside: Pool = aside or self
         self._start = start
         self._executor: Executor | None = None
         self._futures: WeakSet[Future[Any]] = WeakSet()
@@ -39,7 +43,7 @@ class Pool:
         try:
             future = self._started().submit(function, *args)
         except BrokenExecutor:
-            self.close()
+            self._stop()
             future = self._started().submit(function, *args)
         self._futures.add(future)
         return future
@@ -55,6 +59,10 @@ class Pool:
         return Work(lambda chunk: self.submit(function, chunk, *shared), chunks)
 
     def close(self) -> None:
+        self._stop()
+        self.aside._stop()
+
+    def _stop(self) -> None:
         if self._executor is not None:
             for future in list(self._futures):
                 future.cancel()
@@ -101,7 +109,8 @@ def open_pool(settings: Settings, processes: int | None = None) -> Pool:
         return Pool(partial(_dask, settings.dask_scheduler))
     count = processes or settings.processes or min(os.cpu_count() or 1, _MOST_PROCESSES)
     context = multiprocessing.get_context("spawn")  # forking a process with threads is unsafe
-    return Pool(partial(ProcessPoolExecutor, count, context, follow_parent), count)
+    start = partial(ProcessPoolExecutor, mp_context=context, initializer=follow_parent)
+    return Pool(partial(start, count), count, aside=Pool(partial(start, 1)))
 
 
 def _dask(address: str) -> Executor:

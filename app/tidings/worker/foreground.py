@@ -21,6 +21,7 @@ from tidings.worker.reading import read_input
 from tidings.worker.service import transcribe_next
 
 _WAIT_SECONDS = 0.1
+_MANY = 300  # stories, among which some name is sure to be doubtful
 
 
 def queue_reading(
@@ -78,6 +79,8 @@ def see_through(context: Context, job_ids: Sequence[int]) -> list[Job]:
                 coordinator.warm_up()
             while run_next_job(context, "read", read_input):
                 pass
+            if coordinator and sum(job.total for job in followed_jobs(context, job_ids)) > _MANY:
+                coordinator.warm_up_spacy()
             while coordinator and coordinator.step():
                 pass
         if transcribe_next(context):

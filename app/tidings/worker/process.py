@@ -8,7 +8,8 @@ from contextlib import contextmanager
 
 from tidings.runtime import follow_parent
 
-_RESTART_SECONDS = 5
+_PAUSE_SECONDS = 2  # before each start; the first leaves the cores to the starting server
+_WATCH_SECONDS = 1
 _STOP_SECONDS = 5
 
 
@@ -17,23 +18,24 @@ def worker_process() -> Iterator[None]:
     """It is started again if it dies."""
     stopping = threading.Event()
     spawn = multiprocessing.get_context("spawn")
-    process = spawn.Process(target=_work)
-    process.start()
 
     def supervise() -> None:
-        nonlocal process
-        while not stopping.wait(_RESTART_SECONDS):
-            if not process.is_alive():
-                process = spawn.Process(target=_work)
-                process.start()
+        while not stopping.wait(_PAUSE_SECONDS):
+            process = spawn.Process(target=_work)
+            process.start()
+            while process.is_alive() and not stopping.wait(_WATCH_SECONDS):
+                pass
+            process.terminate()
+            process.join(_STOP_SECONDS)
+            process.kill()
 
-    threading.Thread(target=supervise, daemon=True).start()
+    supervisor = threading.Thread(target=supervise, daemon=True)
+    supervisor.start()
     try:
         yield
     finally:
         stopping.set()
-        process.terminate()
-        process.join(_STOP_SECONDS)
+        supervisor.join()
 
 
 def _work() -> None:
