@@ -22,12 +22,13 @@ test-wheel: .venv/.dev
 .venv/.runtime: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Tidings needs Python 3.11 or newer: try make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
-	$(INSTALL) 'pip>=25.1' || { echo "$(OFFLINE)" >&2; exit 1; }
-	$(INSTALL) --editable . || { echo "$(OFFLINE)" >&2; exit 1; }
+	@echo 'Installing Tidings into .venv'
+	@$(INSTALL) --editable . || { echo "$(OFFLINE)" >&2; exit 1; }
 	touch $@
 
 .venv/.dev: .venv/.runtime
+	$(INSTALL) 'pip>=25.1'
 	$(INSTALL) --editable '.[dask,postgres,speech]' --group dev
 	touch $@
 
-OFFLINE := The Python packages could not be installed. With no network, run 'pip download . pip hatchling editables -c constraints.txt -d wheels' on a machine that has one, copy the folder here and set PIP_NO_INDEX=1 PIP_FIND_LINKS=wheels.
+OFFLINE := The Python packages could not be installed. With no network, run 'pip download . hatchling editables -c constraints.txt -d wheels' on a machine that has one, copy the folder here and set PIP_NO_INDEX=1 PIP_FIND_LINKS=wheels.

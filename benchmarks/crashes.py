@@ -3,7 +3,7 @@
 python -m benchmarks.crashes stories.jsonl [--kills 50]
 
 After every kill the data's invariants must hold, and a rebuild must still show the old dossiers.
-The command is started again until it ends by itself, and must then give an undisturbed run's result.
+After a few kills the command is left to end, and must give the dossiers of an undisturbed run.
 """
 
 import os
@@ -28,6 +28,7 @@ from tidings.store.schema import open_database
 from tidings.store.tables.derived import placements
 from tidings.store.tables.received import stories as stories_table
 
+KILLS_IN_A_ROW = 8
 _QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
@@ -45,7 +46,7 @@ def checked_dossiers(home: Path, finished: bool = False) -> dict[int, frozenset[
     return {dossier: frozenset(group) for dossier, group in members.items()}
 
 
-def killed_after(seconds: float, home: Path, *arguments: object) -> bool:
+def killed_after(seconds: float | None, home: Path, *arguments: object) -> bool:
     process = launch(home, *arguments, start_new_session=True, **_QUIET)
     try:
         process.wait(seconds)
@@ -68,7 +69,10 @@ def main(stories: Path, kills: int = 50, seed: int = 0) -> None:
                 break
             home, before = Path(scratch, str(number)), None
             for arguments in (("ingest", stories), ("rebuild",)):
-                while killed_after(chance.uniform(0.3, seconds), home, *arguments):
+                moments = [chance.uniform(0.3, seconds) for _ in range(KILLS_IN_A_ROW)]
+                for moment in (*sorted(moments), None):
+                    if not killed_after(moment, home, *arguments):
+                        break
                     done[arguments[0]] += 1
                     now = checked_dossiers(home)
                     assert before in (None, now), "a rebuild showed half of its work"

@@ -31,7 +31,7 @@ OTHERS = """
     / /?{ever} /?{ever}&by=storylines /?{ever}&sort=growth /?q=topic:politics
     /?q=name:"{text}"&{ever} /dossiers/{dossier}/correct /stories/1000/why /triage /watches
     /notices /briefings /admin /admin/sources /admin/feeds /healthz /api/dossiers
-    /api/dossiers?{ever} /api/dossiers/{dossier}/stories /api/complete?q=un
+    /api/dossiers?{ever} /api/dossiers/{dossier}/stories /api/complete?text=un
 """
 
 

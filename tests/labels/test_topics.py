@@ -2,7 +2,6 @@ import pytest
 
 from tests.labels.reports import report
 from tidings.labels.thesaurus import (
-    build_thesaurus,
     concept_finder,
     default_thesaurus,
     train_thesaurus,
@@ -42,13 +41,14 @@ def test_the_default_has_a_second_level_under_each_top_level_topic():
 
 
 def test_a_loaded_thesaurus_works_from_its_descriptions():
-    thesaurus = build_thesaurus(
+    thesaurus = train_thesaurus(
         [
             Concept(("farming",)),
             Concept(("farming", "dairy"), "Cows, milk and cheese."),
             Concept(("farming", "orchards"), "Apples, pears and other fruit."),
             Concept(("shipping",), "Ports, vessels and cargo."),
-        ]
+        ],
+        [],
     )
     assert topics_of("Butter and yoghurt cost more.", thesaurus) == [["farming", "dairy"]]
     assert topics_of("A tanker docked in the harbour.", thesaurus) == [["shipping"]]

@@ -8,7 +8,6 @@ from tidings.query.words import (
     fold,
     index_terms,
     name_key,
-    possible_stems,
     split_words,
 )
 
@@ -46,7 +45,7 @@ def test_composed_and_decomposed_accents_fold_alike():
     ],
 )
 def test_a_query_meets_the_index_in_each_language(language, one, other):
-    assert index_terms(one, language)[0] in possible_stems(fold(other))
+    assert index_terms(one, language) == index_terms(other, language)
 
 
 def test_other_languages_are_not_stemmed():

@@ -32,11 +32,6 @@ def default_thesaurus() -> Thesaurus:
     return Thesaurus.from_bytes(shipped_data("thesaurus.msgpack"))
 
 
-def build_thesaurus(concepts: Sequence[Concept]) -> Thesaurus:
-    """Profiles from labels and descriptions alone."""
-    return train_thesaurus(concepts, [])
-
-
 def concept_finder(concepts: Sequence[Concept]) -> dict[str, TopicPath]:
     """Paths by what a pre-classified story may say, in lower case: a label, or "parent > label"."""
     labels = Counter(concept.path[-1].casefold() for concept in concepts)

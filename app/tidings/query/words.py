@@ -110,11 +110,6 @@ def stem(folded: str, language: str) -> str:
     return (stemmer and stemmer.stemWord(folded)) or folded
 
 
-def possible_stems(folded: str) -> list[str]:
-    """Every term under which a story in some language would have indexed this word."""
-    return sorted({folded, *(stem(folded, language) for language in STEMMED_LANGUAGES)})
-
-
 def index_terms(text: str, language: str) -> list[str]:
     """What the index holds for the text, in order, stop words included."""
     return [stem(word, language) for word in split_words(text)]

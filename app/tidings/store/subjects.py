@@ -32,7 +32,7 @@ def present_subjects(
         among(connection, redirects.c.old_id, lines.values()),
         ~select(storyline_cards).where(storyline_cards.c.id == redirects.c.old_id).exists(),
     )
-    left = dict(connection.execute(ended).all()) if lines else {}
+    left: dict[int, int] = dict(connection.execute(ended).all()) if lines else {}
     asked = [*left.values(), *(s.id for s in written if s.kind == "dossier")]
     dossiers = follow_all(connection, "dossier", asked)
 

@@ -44,7 +44,7 @@ def classifications(
 ) -> Iterator[tuple[int, list[str]]]:
     """What each matching story has in its section, its tags or another column; latest first."""
     rows = connection.execute(
-        select(*stories.c["id", "section"], versions.c.extras)
+        select(stories.c.id, stories.c.section, versions.c.extras)
         .join_from(placements, stories, stories.c.id == placements.c.story_id)
         .join(versions, is_current_version)
         .where(matching(connection, query, "members"))

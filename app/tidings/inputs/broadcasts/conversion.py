@@ -40,7 +40,7 @@ def convert(source: Path, target: Path) -> None:
         for packet in original.demux(list(tracks)):
             for frame in decoded(packet):
                 seconds = None if frame.time is None else frame.time - zero
-                copy.mux(tracks[packet.stream].encode(frame, seconds))  # type: ignore[arg-type]
+                copy.mux(tracks[packet.stream].encode(frame, seconds))
         for track in tracks.values():
             copy.mux(track.stream.encode(None))
 

@@ -58,7 +58,9 @@ def profile_name(
 def find_name(connection: Connection, audience: Audience, wanted: int) -> NameCount:
     stories = name_count(audience)
     found = connection.execute(
-        select(*names.c["id", "text", "type"], stories).where(names.c.id == wanted, stories > 0)
+        select(names.c.id, names.c.text, names.c.type, stories).where(
+            names.c.id == wanted, stories > 0
+        )
     ).first()
     if found is None:
         raise NotFoundError("No story has this name.")

@@ -96,7 +96,7 @@ def coverage_by_source(connection: Connection, roll: list[Entry]) -> list[Source
         if day is not None:
             days[source][date.fromordinal(day)] = count
     named = select(*sources.c["id", "name"]).where(among(connection, sources.c.id, totals))
-    names = dict(connection.execute(named).all())
+    names: dict[int, str] = dict(connection.execute(named).all())
     return [SourceCoverage(names[each], n, days[each]) for each, n in totals.most_common()]
 
 

@@ -51,7 +51,7 @@ def record(
 ) -> None:
     titled = select(*dossier_cards.c["id", "headline"]).where(dossier_cards.c.for_members)
     own_or_other = dossier_cards.c.id.in_([dossier_id, other_id or 0])
-    headlines = dict(connection.execute(titled.where(own_or_other)).all())
+    headlines: dict[int, str] = dict(connection.execute(titled.where(own_or_other)).all())
     moved = sum(after.dossier_of[story] != old for story, old in before.dossier_of.items())
     headline = after.headlines.get(dossier_id)
     description = _WORDING[kind].format(
@@ -85,7 +85,13 @@ def history(connection: Connection, dossier_id: int) -> list[Correction]:
         or_(touched == dossier_id, touched.in_(absorbed))
     )
     query = (
-        select(*corrections.c["id", "description"], accounts.c.name, *corrections.c["at", "undone"])
+        select(
+            corrections.c.id,
+            corrections.c.description,
+            accounts.c.name,
+            corrections.c.at,
+            corrections.c.undone,
+        )
         .outerjoin(accounts, accounts.c.id == corrections.c.account_id)
         .where(corrections.c.id.in_(own))
         .order_by(corrections.c.id.desc())

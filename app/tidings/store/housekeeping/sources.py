@@ -87,7 +87,7 @@ def merge_sources(connection: Connection, source_ids: Collection[int]) -> tuple[
 
 def _names(connection: Connection, source_ids: Collection[int]) -> dict[int, str]:
     query = select(*sources.c["id", "name"]).where(among(connection, sources.c.id, source_ids))
-    names = dict(connection.execute(query).all())
+    names: dict[int, str] = dict(connection.execute(query).all())
     if len(names) < len(source_ids):
         raise NotFoundError("There is no such source. It may have been merged.")
     return names
