@@ -5,7 +5,8 @@ from msgspec.structs import replace
 from sqlalchemy import select
 
 from tests import news
-from tests.support import disclose, dossiers, rebuild, seat_of
+from tests.support import disclose, dossiers, rebuild, seat_of, work
+from tidings.model.errors import StoreError
 from tidings.model.story import Story
 from tidings.store import window
 from tidings.store.audience import visible
@@ -136,6 +137,15 @@ def test_a_story_that_crashes_analysis_is_set_aside(db, monkeypatch):
     with db.read() as connection:
         [reason] = connection.scalars(select(stories.c.excluded).where(stories.c.excluded != ""))
     assert "cannot take it" in reason
+
+
+def test_a_broken_installation_sets_no_story_aside(db, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("tidings.text.analysis.static_encoder", None)
+        with pytest.raises(StoreError, match="check its installation"):
+            disclose(db, news.STORIES)
+    work(db)
+    assert set(dossiers(db).values()) == news.DOSSIERS
 
 
 def test_rebuilds_keep_ids_and_renames(each_db):

@@ -8,6 +8,7 @@ from tidings.text.analysis import analyse
 from tidings.text.names import doubts, settle
 from tidings.worker.executor import Failure, Pool, Work, chunked
 from tidings.worker.judging import judge_names
+from tidings.worker.tasks import PLAIN_STORY
 
 Analysed = tuple[Analysis, IndexEntry]
 _CHUNK_CHARACTERS = 200_000  # a tenth of a second's work: worth sending, and quick to share out
@@ -17,7 +18,7 @@ _STORY_OVERHEAD = 200  # characters' worth of work that even an empty story take
 def start_analysis(pool: Pool, texts: Sequence[tuple[str, str]]) -> Work[tuple[str, str], Analysed]:
     """Of (title, text) pairs."""
     chunks = chunked(texts, lambda pair: len(pair[1]) + _STORY_OVERHEAD, _CHUNK_CHARACTERS)
-    return pool.map(analyse, chunks)
+    return pool.map(analyse, chunks, harmless=[PLAIN_STORY])
 
 
 def settle_names(

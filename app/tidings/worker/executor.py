@@ -53,10 +53,17 @@ class Pool:
         return self._executor
 
     def map(
-        self, function: Callable[..., Sequence[Result]], chunks: Sequence[list[Item]], *shared: Any
+        self,
+        function: Callable[..., Sequence[Result]],
+        chunks: Sequence[list[Item]],
+        *shared: Any,
+        harmless: Sequence[Item] = (),
     ) -> "Work[Item, Result]":
-        """Begin `function(chunk, *shared)` for each chunk. It gives one result per item."""
-        return Work(lambda chunk: self.submit(function, chunk, *shared), chunks)
+        """Begin `function(chunk, *shared)` for each chunk. It gives one result per item.
+
+        If the `harmless` items fail too, the installation is to blame rather than an item.
+        """
+        return Work(lambda chunk: self.submit(function, chunk, *shared), chunks, list(harmless))
 
     def close(self) -> None:
         self._stop()
@@ -72,9 +79,12 @@ class Pool:
 
 class Work(Generic[Item, Result]):
     def __init__(
-        self, submit: Callable[[list[Item]], Future[Sequence[Result]]], chunks: Sequence[list[Item]]
+        self,
+        submit: Callable[[list[Item]], Future[Sequence[Result]]],
+        chunks: Sequence[list[Item]],
+        harmless: list[Item],
     ) -> None:
-        self._submit = submit
+        self._submit, self._harmless = submit, harmless
         self._running = [(chunk, submit(chunk)) for chunk in chunks]
 
     def results(self) -> list[Result | Failure]:
@@ -99,9 +109,8 @@ class Work(Generic[Item, Result]):
         return [*self._isolate(chunk[:half]), *self._isolate(chunk[half:])]
 
     def _check_healthy(self) -> None:
-        """An item is not to blame if the processes fail with no items too."""
-        if error := self._submit([]).exception():
-            raise StoreError(f"The worker's processes cannot run: {error!r}") from error
+        if error := self._submit(self._harmless).exception():
+            raise StoreError(f"The worker cannot run; check its installation: {error!r}") from error
 
 
 def open_pool(settings: Settings, processes: int | None = None) -> Pool:

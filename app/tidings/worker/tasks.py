@@ -9,9 +9,11 @@ from tidings.model.labels import Labels
 from tidings.model.thesaurus import Thesaurus
 from tidings.text.analysis import analyse
 
+PLAIN_STORY = "Tidings", "The worker is ready for the news of the day."
+
 
 def load_models() -> None:
-    analyse([("Tidings", "The worker is ready for the news of the day.")])
+    analyse([PLAIN_STORY])
     default_thesaurus()
 
 
