@@ -117,7 +117,7 @@ def _story_matrix(
     columns = np.empty(len(hashes), np.int32)
     columns[places] = np.where(frequent, np.cumsum(frequent) - 1, -1)[feature]
     kept = np.flatnonzero(columns >= 0)
-    ends = np.searchsorted(kept, np.cumsum(np.append(0, lengths)))
+    ends = np.searchsorted(kept, np.cumsum(np.append([0], lengths)))
     shape = len(lengths), int(frequent.sum())
     return ordered[is_first][frequent], csr_array(
         (np.ones(len(kept), bool), columns[kept], ends), shape

@@ -70,7 +70,7 @@ class Bags:
     def _shared(self, left: Ints, right: Ints) -> Iterator[Shared]:
         """Intersect pairs of bags. This is quickest when equal left bags are adjacent."""
         run_starts = np.flatnonzero(np.diff(left, prepend=-1))
-        bounds = np.append(run_starts, len(left))
+        bounds = np.append(run_starts, [len(left)])
         lookup = np.zeros(_LOOKUP_ROWS * self.vocabulary_size, np.int32)
         pending: list[tuple[Ints, Ints, Ints]] = []
         for first in range(0, len(run_starts), _LOOKUP_ROWS):

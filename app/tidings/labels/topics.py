@@ -100,7 +100,7 @@ def term_matrix(stories: Sequence[Analysis], vocabulary: NDArray[np.uint32]) -> 
     lengths = np.array([len(opening) // 4 for opening in openings])
     rows = np.repeat(np.arange(len(stories)), lengths)
     columns = np.searchsorted(vocabulary, terms)
-    known = np.append(vocabulary, 0)[columns] == terms
+    known = np.append(vocabulary, [0])[columns] == terms
     values = (lengths[rows[known]] ** -0.5).astype(np.float32)
     return csr_array((values, (rows[known], columns[known])), (len(stories), len(vocabulary)))
 
