@@ -121,6 +121,10 @@ def started(**launch):
             yield process
         finally:
             process.terminate()
+            try:
+                process.wait(60)
+            finally:
+                process.kill()
 
 
 def dossiers(db):

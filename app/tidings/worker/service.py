@@ -3,6 +3,7 @@
 import logging
 import multiprocessing
 import threading
+import time
 from collections.abc import Callable
 from contextlib import closing
 from datetime import UTC, datetime
@@ -82,7 +83,9 @@ def run_worker(context: Context) -> None:
     retry_waiting(context)
     for name, (lane, rest) in LANES.items():
         threading.Thread(target=_loop, args=(context, lane, rest), name=name, daemon=True).start()
-    context.stopping.wait()
+    # A signal that reaches another thread is handled only when this one wakes.
+    while not context.stopping.is_set():
+        time.sleep(_IDLE_SECONDS)
     for child in multiprocessing.active_children():
         child.terminate()
 
