@@ -1,5 +1,6 @@
 """What the index is asked for: the words of a query as the terms of each language."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
@@ -81,3 +82,8 @@ def _stems_cut_from(prefix: str, language: str) -> list[str]:
     }
     stems = {stem(word, language) for word in completions}
     return sorted(term for term in stems if not term.startswith(prefix))
+
+
+def every_phrase(words: Sequence[Words]) -> list[Phrase]:
+    """Each way in which a story of any language may have one of these."""
+    return [p for each in words for language in INDEXED_LANGUAGES for p in phrases(each, language)]

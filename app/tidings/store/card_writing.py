@@ -13,11 +13,10 @@ from tidings.store.generation import Generation
 from tidings.store.tables.base import Group
 from tidings.store.tables.corrections import renames
 from tidings.store.tables.derived import (
+    CARD_TABLES,
     TOPIC_SEPARATOR,
-    dossier_cards,
     dossier_topics,
     stale,
-    storyline_cards,
 )
 from tidings.store.tables.received import is_current_version, stories, versions
 
@@ -25,7 +24,7 @@ _STAND_IN_LENGTH = 100
 
 
 def card_table(generation: Generation, group: Group) -> Table:
-    return generation[dossier_cards if group == "dossier" else storyline_cards]
+    return generation[CARD_TABLES[group]]
 
 
 def stored_labels(

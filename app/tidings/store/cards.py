@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
-from sqlalchemy import Connection, Row, Table, func, select
+from sqlalchemy import Connection, Row, func, select
 
 from tidings.model.analysis import NameType
 from tidings.model.labels import Citation
@@ -18,9 +18,11 @@ from tidings.store.bursts import bursty_features
 from tidings.store.codec import unpack_labels
 from tidings.store.mentions import name_id
 from tidings.store.tables.base import Group
-from tidings.store.tables.derived import dossier_cards, dossiers, placements, storyline_cards
-
-CARD_TABLES: dict[Group, Table] = {"dossier": dossier_cards, "storyline": storyline_cards}
+from tidings.store.tables.derived import (
+    CARD_TABLES,
+    dossiers,
+    placements,
+)
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,10 @@ from sqlalchemy import ColumnElement, Connection, select
 from tidings.model.errors import InputError, NotFoundError
 from tidings.model.paging import Page
 from tidings.store.bulk import among
-from tidings.store.cards import CARD_TABLES, Card
+from tidings.store.cards import Card
 from tidings.store.subjects import Subject, SubjectKind, present_subjects
 from tidings.store.tables.accounts import accounts
+from tidings.store.tables.derived import CARD_TABLES
 from tidings.store.tables.desks import notes
 from tidings.store.tables.identity import redirects
 

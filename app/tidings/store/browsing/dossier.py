@@ -16,11 +16,11 @@ from tidings.store.browsing.roll import (
     first_reports,
 )
 from tidings.store.bulk import among
-from tidings.store.cards import CARD_TABLES, Card, Quote, load_brief_cards, load_cards
+from tidings.store.cards import Card, Quote, load_brief_cards, load_cards
 from tidings.store.codec import unpack_labels
 from tidings.store.redirects import dossier_of_dissolved, follow, follow_all
 from tidings.store.tables.base import Group
-from tidings.store.tables.derived import dossier_cards, dossiers
+from tidings.store.tables.derived import CARD_TABLES, dossier_cards, dossiers
 from tidings.store.tables.received import sources, stories
 
 _RELATED_SHOWN = 6

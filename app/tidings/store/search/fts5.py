@@ -10,7 +10,7 @@ from collections.abc import Collection, Sequence
 from sqlalchemy import Connection, Float, Integer, Select, column, func, select, table
 from sqlalchemy.sql.expression import TableClause
 
-from tidings.query.patterns import INDEXED_LANGUAGES, Pair, Pattern, Phrase, pattern, phrases
+from tidings.query.patterns import INDEXED_LANGUAGES, Pair, Pattern, Phrase, every_phrase, pattern
 from tidings.query.tree import Near, Words
 from tidings.store.bulk import among
 
@@ -63,12 +63,7 @@ def scores(
     connection: Connection, name: str, words: Sequence[Words], ids: Collection[int]
 ) -> dict[int, float]:
     index = _table(name)
-    any_form = {
-        _phrase(phrase)
-        for each in words
-        for language in INDEXED_LANGUAGES
-        for phrase in phrases(each, language)
-    }
+    any_form = set(map(_phrase, every_phrase(words)))
     score = -func.bm25(index.c[name], 0.0, _TITLE_WEIGHT, 1.0, type_=Float)
     # `+ 0` keeps SQLite from running the whole match again for every id.
     scored = select(index.c.rowid, score).where(

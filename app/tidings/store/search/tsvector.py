@@ -28,7 +28,7 @@ from sqlalchemy.dialects.postgresql import TSQUERY, TSVECTOR
 from sqlalchemy.sql.expression import TableClause
 
 from tidings.query.limits import FARTHEST, LONGEST_PHRASE
-from tidings.query.patterns import INDEXED_LANGUAGES, Pair, Pattern, Phrase, pattern, phrases
+from tidings.query.patterns import INDEXED_LANGUAGES, Pair, Pattern, Phrase, every_phrase, pattern
 from tidings.query.tree import Near, Words
 from tidings.store.bulk import among
 
@@ -78,12 +78,7 @@ def scores(
     connection: Connection, name: str, words: Sequence[Words], ids: Collection[int]
 ) -> dict[int, float]:
     index = _table(name)
-    any_form = {
-        _phrase(phrase)
-        for each in words
-        for language in INDEXED_LANGUAGES
-        for phrase in phrases(each, language)
-    }
+    any_form = set(map(_phrase, every_phrase(words)))
     wanted = cast(" | ".join(sorted(any_form)), TSQUERY)
     rank = func.ts_rank(index.c.terms, wanted, _BY_LOG_LENGTH, type_=Float)
     scored = (

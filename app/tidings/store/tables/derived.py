@@ -115,6 +115,7 @@ def _cards(group: Group) -> Table:
 
 dossier_cards = _cards("dossier")
 storyline_cards = _cards("storyline")
+CARD_TABLES: dict[Group, Table] = {"dossier": dossier_cards, "storyline": storyline_cards}
 
 # A row for each assigned topic and for each topic above it.
 dossier_topics = derived_table(
