@@ -1,11 +1,22 @@
 """Many rows or many ids in one statement."""
 
+import sqlite3
 from collections.abc import Collection, Iterable, Sequence
+from itertools import chain
+from operator import itemgetter
 from typing import Any
 
 from msgspec import json
 from sqlalchemy import ColumnElement, Connection, Table, any_, func, literal, literal_column, select
 from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import DBAPIError
+
+_VALUES_AT_ONCE = 10_000  # PostgreSQL takes 65,535 parameters in a statement
+
+# These change no value. They spare sqlite3 its search for an adapter, half the cost of an insert.
+sqlite3.register_adapter(type(None), {None: None}.get)
+sqlite3.register_adapter(bool, int)
+sqlite3.register_adapter(bytes, bytes)
 
 
 def among(
@@ -28,23 +39,47 @@ def insert_rows(
 ) -> None:
     """Insert tuples in column order, as the driver takes them: a `Moment` as seconds, JSON as text.
 
-    This skips SQLAlchemy's work per row, which costs more than the insert itself.
+    This skips SQLAlchemy's work per row, which costs more than the insert itself. With an
+    `on_conflict` that updates, no two of the rows may have the same key.
     """
     listed = list(rows)
     if not listed:
         return
     quote = connection.dialect.identifier_preparer.quote
-    marks = ", ".join(["?" if connection.dialect.name == "sqlite" else "%s"] * len(table.c))
-    columns = ", ".join(quote(column.name) for column in table.c)
-    statement = f"INSERT INTO {quote(table.name)} ({columns}) VALUES ({marks}) {on_conflict}"
-    connection.exec_driver_sql(statement, listed)
+    into = f"{quote(table.name)} ({', '.join(quote(column.name) for column in table.c)})"
+    width = len(table.c)
+    if connection.dialect.name == "sqlite":
+        marks = ", ".join("?" * width)
+        connection.exec_driver_sql(f"INSERT INTO {into} VALUES ({marks}) {on_conflict}", listed)
+    elif not on_conflict:
+        _copy(connection, f"COPY {into} FROM STDIN", listed)
+    else:  # PostgreSQL takes longer to plan a statement than to insert a row
+        step = _VALUES_AT_ONCE // width
+        for part in (listed[at : at + step] for at in range(0, len(listed), step)):
+            marks = ", ".join([f"({', '.join(['%s'] * width)})"] * len(part))
+            statement = f"INSERT INTO {into} VALUES {marks} {on_conflict}"
+            connection.exec_driver_sql(statement, tuple(chain.from_iterable(part)))
+
+
+def _copy(connection: Connection, statement: str, rows: Iterable[Sequence[Any]]) -> None:
+    import psycopg
+
+    driver: Any = connection.connection.driver_connection
+    try:
+        with driver.cursor() as cursor, cursor.copy(statement) as copy:
+            for row in rows:
+                copy.write_row(row)
+    except psycopg.Error as error:  # as SQLAlchemy, which knows no COPY, would raise it
+        raise DBAPIError.instance(statement, None, error, psycopg.Error) from error
 
 
 def replace_rows(connection: Connection, table: Table, rows: Iterable[Sequence[Any]]) -> None:
     """Like `insert_rows`, but a row takes the place of one with the same primary key."""
+    key_of = itemgetter(*(at for at, column in enumerate(table.c) if column.primary_key))
+    latest = {key_of(row): row for row in rows}
     quote = connection.dialect.identifier_preparer.quote
     key = ", ".join(quote(column.name) for column in table.primary_key)
     others = [quote(column.name) for column in table.c if not column.primary_key]
     updates = ", ".join(f"{name} = excluded.{name}" for name in others)
     action = f"UPDATE SET {updates}" if others else "NOTHING"
-    insert_rows(connection, table, rows, f"ON CONFLICT ({key}) DO {action}")
+    insert_rows(connection, table, latest.values(), f"ON CONFLICT ({key}) DO {action}")
