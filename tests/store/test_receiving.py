@@ -1,12 +1,16 @@
 from datetime import UTC, datetime
 
+from hypothesis import given
+from hypothesis import strategies as st
 from msgspec.structs import replace
 from sqlalchemy import func, select
 
 from tests import news
 from tidings.model.story import Story
+from tidings.model.story_identity import content
 from tidings.store.housekeeping.stories import delete_stories
 from tidings.store.inputs import add_input
+from tidings.store.matching import fingerprint
 from tidings.store.receiving import receive
 from tidings.store.rezone import set_time_zone
 from tidings.store.tables.received import sources, stories, versions
@@ -90,3 +94,18 @@ def test_a_date_without_a_time_stays_on_its_day_in_every_zone(each_db):
         set_time_zone(connection, "America/Los_Angeles")
     days = [day for _, day in rows(each_db, stories.c.id, stories.c.day)]
     assert days == [midnight.toordinal() - 1, midnight.toordinal(), None]
+
+
+@given(st.text(st.sampled_from("ab \n") | st.characters(categories=["Z", "Cc"])))
+def test_content_is_blind_to_the_kind_and_amount_of_space(text):
+    assert content(Story(text=text)) == "\n" + " ".join(text.split())
+
+
+def test_keys_and_digests_are_those_of_stories_stored_earlier():
+    told = Story(title=" Ferry  back", text="At\xa0last,\n\n  it sails. ", source="The  Post")
+    readings = told, replace(told, external_id="7"), replace(told, url="https://post.example/a/")
+    assert [(match.key, match.digest) for match in map(fingerprint, readings)] == [
+        (4526270924146158497, 4188148924478938551),
+        (5234706851843786991, 4188148924478938551),
+        (3660624958815720851, 4188148924478938551),
+    ]

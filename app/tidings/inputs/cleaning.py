@@ -66,7 +66,11 @@ def storable(value: Any) -> Any:
 
 def _same_length(text: str) -> str:
     text = text.replace("\0", " ")
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return _SURROGATE.sub("\ufffd", text)
+    return text
 
 
 def _text(text: str) -> str:
@@ -81,4 +85,7 @@ def _text(text: str) -> str:
 
 
 def _line(text: str | None) -> str | None:
-    return " ".join(_text(text).split()) or None if text else None
+    if not text:
+        return None
+    is_plain = text.isascii() and text.isprintable()
+    return " ".join((text if is_plain else _text(text)).split()) or None

@@ -126,7 +126,7 @@ def _draft(place: str, record: Record, plan: Plan) -> Draft:
     for field, columns in plan.items():
         for column in columns:
             value = rest[column]
-            if value is None or value == "" or value == []:
+            if not value and value in (None, "", []):
                 del rest[column]
             elif field not in found:
                 found[field] = value

@@ -10,6 +10,7 @@ _TRACKING = re.compile(r"utm_|at_|ns_|mc_|(fbclid|gclid|ocid|cmpid|ito)$", re.IG
 _WORD = re.compile(r"[\u2e80-\u9fff]|\w+")
 # Unrelated articles share a few percent of their word pairs; an edit keeps far more than this.
 _EDIT_OVERLAP = 0.35
+_OTHER_SPACES = [c for c in map(chr, range(0x3001)) if c.isspace() and c != " "]  # U+3000 is last
 
 
 def source_spelling(source: str) -> str:
@@ -17,7 +18,15 @@ def source_spelling(source: str) -> str:
 
 
 def content(story: Story) -> str:
-    return " ".join(story.title.split()) + "\n" + " ".join(story.text.split())
+    return " ".join(story.title.split()) + "\n" + _single_spaced(story.text)
+
+
+def _single_spaced(text: str) -> str:
+    """Equal to `" ".join(text.split())`, without making a string of every word."""
+    for space in _OTHER_SPACES:
+        if space in text:
+            text = text.replace(space, " ")
+    return " ".join(filter(None, map(str.strip, text.split("  "))))
 
 
 def identity(story: Story, digest: int) -> tuple[str, ...]:

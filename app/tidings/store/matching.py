@@ -35,8 +35,8 @@ class Match(Struct, gc=False):
 
 
 def fingerprint(story: Story) -> Match:
-    timing = () if story.start is None else (str(story.start),)
-    digest = hash64(content(story), *timing)
+    words = content(story)
+    digest = hash64(words) if story.start is None else hash64(words, str(story.start))
     return Match(story, hash64(*identity(story, digest)), digest)
 
 

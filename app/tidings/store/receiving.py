@@ -12,7 +12,7 @@ from tidings.model.days import day_of
 from tidings.model.story import Story
 from tidings.model.story_extras import Extras
 from tidings.store import counters
-from tidings.store.bulk import among, insert_rows
+from tidings.store.bulk import among, insert_rows, replace_rows
 from tidings.store.inputs import get_input
 from tidings.store.installation import time_zone
 from tidings.store.matching import Match, fingerprint, match_by_content, match_stories
@@ -24,8 +24,6 @@ from tidings.store.tables.received import input_stories, stories, story_tags, ve
 from tidings.store.withdrawal import exclude, withdraw
 
 _DATE = "published", "day", "day_only"
-_STAYS_PRIVATE = """ON CONFLICT (story_id, input_id)
-    DO UPDATE SET private = excluded.private WHERE excluded.private"""
 
 
 class Receipt(Struct):
@@ -56,13 +54,11 @@ def receive(
     counters.take(connection, "story", len(new))
 
     rows = _Rows(connection, input_id, batch)
-    inserted = [rows.story(match) for match in new]
-    insert_rows(connection, stories, (tuple(row.values()) for row in inserted))
-    waiting = (rows.pending(row, job_id) for row in inserted if not row["excluded"])
+    insert_rows(connection, stories, map(rows.story, new))
+    waiting = (rows.pending(match, job_id) for match in new if not match.story.excluded)
     insert_rows(connection, pending, waiting)
     insert_rows(connection, versions, (rows.version(m) for m in kept if m.outcome != "known"))
-    brought = {(match.story_id, input_id, match.story.private) for match in kept}
-    insert_rows(connection, input_stories, brought, _STAYS_PRIVATE)
+    _note_input(connection, input_id, kept)
 
     changed = [match for match in kept if match.outcome == "edit"]
     _update(connection, rows, changed, "version", "start", "end")
@@ -82,11 +78,26 @@ def receive(
     return Receipt(counts["new"], counts["edit"], known, [match.story_id for match in matches])
 
 
+def _note_input(connection: Connection, input_id: int, matches: Sequence[Match]) -> None:
+    """The input has brought these stories. One that it ever brought as private stays so."""
+    link = input_stories.c
+    secret = {match.story_id for match in matches if match.story.private}
+    unlinked = {match.story_id for match in matches}
+    if met := [match.story_id for match in matches if match.outcome != "new"]:
+        # Only by story: given the input too, a database may go through all of its stories.
+        links = select(link.story_id, link.input_id).where(among(connection, link.story_id, met))
+        unlinked -= {story_id for story_id, of in connection.execute(links).all() if of == input_id}
+    public = ((story_id, input_id, False) for story_id in sorted(unlinked - secret))
+    insert_rows(connection, input_stories, public)
+    replace_rows(connection, input_stories, ((each, input_id, True) for each in sorted(secret)))
+
+
 class _Rows:
     """Table rows for the stories of one batch, as the driver takes them."""
 
     def __init__(self, connection: Connection, input_id: int, batch: Sequence[Story]) -> None:
         self.now = datetime.now(UTC)
+        self.seconds = self.now.timestamp()
         self.zone = time_zone(connection)
         self.sources = source_ids(connection, (story.source for story in batch))
         self.input_private = get_input(connection, input_id).private
@@ -94,38 +105,44 @@ class _Rows:
     def private(self, story: Story) -> bool:
         return story.private if self.input_private is None else self.input_private
 
-    def story(self, match: Match) -> dict[str, Any]:
+    def story(self, match: Match) -> tuple[Any, ...]:
         story = match.story
-        return {
-            "id": match.story_id,
-            "key": match.key,
-            "source_id": self.sources[story.source],
-            "published": (story.published or self.now).timestamp(),
-            "day": story.published and day_of(story.published, story.day_only, self.zone),
-            "day_only": story.day_only,
-            "private": self.private(story),
-            "medium": story.medium,
-            "version": match.version,
-            "excluded": story.excluded,
-            "received": self.now.timestamp(),
-            "external_id": story.external_id,
-            "url": story.url,
-            "author": story.author,
-            "section": story.section,
-            "origin": story.origin,
-            "recording": story.recording,
-            "start": story.start,
-            "end": story.end,
-        }
+        return (
+            match.story_id,
+            match.key,
+            self.sources[story.source],
+            self._published(story),
+            self._day(story),
+            story.day_only,
+            self.private(story),
+            story.medium,
+            match.version,
+            story.excluded,
+            self.seconds,
+            story.external_id,
+            story.url,
+            story.author,
+            story.section,
+            story.origin,
+            story.recording,
+            story.start,
+            story.end,
+        )
 
     def version(self, match: Match) -> tuple[Any, ...]:
-        story, now = match.story, self.now.timestamp()
+        story, now = match.story, self.seconds
         extras = Extras(story.tags, story.metadata, story.cues).pack()
         return match.story_id, match.version, match.digest, now, story.title, story.text, extras
 
-    def pending(self, row: dict[str, Any], job_id: int | None) -> tuple[Any, ...]:
-        window_day = row["day"] or self.now.toordinal()
-        return row["id"], window_day, row["published"], job_id, row["received"]
+    def pending(self, match: Match, job_id: int | None) -> tuple[Any, ...]:
+        window_day = self._day(match.story) or self.now.toordinal()
+        return match.story_id, window_day, self._published(match.story), job_id, self.seconds
+
+    def _published(self, story: Story) -> float:
+        return story.published.timestamp() if story.published else self.seconds
+
+    def _day(self, story: Story) -> int | None:
+        return day_of(story.published, story.day_only, self.zone) if story.published else None
 
 
 def _revise(
@@ -148,7 +165,8 @@ def _revise(
 def _update(connection: Connection, rows: _Rows, matches: Sequence[Match], *fields: str) -> None:
     if matches:
         values = [
-            rows.story(match) | {"published": match.story.published or rows.now}
+            dict(zip(stories.c.keys(), rows.story(match), strict=True))
+            | {"published": match.story.published or rows.now}
             for match in matches
         ]
         connection.execute(

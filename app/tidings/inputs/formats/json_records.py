@@ -19,7 +19,7 @@ _LISTS = (
     *("data", "docs", "posts", "news", "records"),
 )
 _WRAPPERS = ("response", "hits", "_source", "channel", "articles", "data")
-_BODIES = {"text", "body", "content", "maintext"}
+_BODIES = ("text", "body", "content", "maintext")
 _LINE_SUFFIXES = (".jsonl", ".ndjson", ".jsonlines")
 _STREAMED_FROM = 16 * limits.MB
 _SPACE = re.compile(r"[\s,]*")
@@ -43,7 +43,10 @@ def _rows(document: Document, value: Any, place: str) -> Iterator[Row | Reject]:
 
 def _unwrapped(document: Document, value: dict[str, Any]) -> Any:
     """The records that an object holds, or None if it is a record itself."""
-    if _BODIES.isdisjoint(value):  # a feed has a title too, and a story may list related ones
+    for key in _BODIES:
+        if isinstance(value.get(key), str):
+            return None
+    if value.keys().isdisjoint(_BODIES):  # a feed has a title too; a story may list related ones
         for key in _LISTS:
             if key in value and (_is_records(value[key]) or (value[key] == [] and len(value) < 5)):
                 return value[key]
