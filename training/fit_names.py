@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
-from tidings.text.encoder import piece_matrix, static_encoder
+from tidings.text.encoder import static_encoder
 from tidings.text.names import tagger
 from training.name_examples import Examples, dutch, english, examples
 
@@ -41,9 +41,8 @@ class Network:
             [row_of.get(f"use unknown {t[0].isupper()}", 0) for t, _ in taught.tokens]
         )
         table = static_encoder().table
-        spelled = [tagger.token_pieces([token], language)[0] for token, language in taught.tokens]
-        pieces = piece_matrix(spelled, len(table))
-        self.meanings = pieces @ table / np.maximum(np.diff(pieces.indptr), 1)[:, None].astype("f")
+        forms = [tagger.encoded_form(*token) for token in taught.tokens]
+        self.meanings = static_encoder().means(forms, table).astype("f")
         inputs = len(tagger.WINDOW) * WIDTH + taught.clues.shape[1]
         self.weights = {
             "by_feature": np.zeros((len(self.features), WIDTH), "f"),

@@ -29,7 +29,7 @@ def test_the_cache_is_bounded(monkeypatch):
     monkeypatch.setattr(vocabulary, "MOST_PIECES", 500)
     for batch in range(5):
         analysis_of(" ".join(f"the word{batch}x{n} was" for n in range(300)))
-        assert len(vocabulary.vocabulary_of("en")) <= 500
+        assert len(vocabulary.vocabulary_of("en").pieces) <= 500
 
 
 @settings(derandomize=True, deadline=None, max_examples=200)

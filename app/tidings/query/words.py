@@ -7,6 +7,7 @@ A term consists of letters, digits and their marks only, and never spans white s
 import threading
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
@@ -15,6 +16,7 @@ from Stemmer import Stemmer  # type: ignore[import-not-found, unused-ignore]
 
 STEMMED_LANGUAGES = ("en", "nl", "de", "fr", "es")
 LONGEST_TERM = 64  # longer runs are encoded data, and PostgreSQL refuses very long lexemes
+REMEMBERED_NAMES = 1 << 16  # about 12 MB, and a month of a busy stream's names
 
 # Korean has spaces, but glues its particles to the word.
 _UNSPACED = (
@@ -100,9 +102,13 @@ def find_words(text: str) -> Iterator[Word]:
 
 def split_words(text: str) -> list[str]:
     """The folded words of the text, in order."""
-    if text.isascii() and text.isalnum():
-        return [text.lower()[:LONGEST_TERM]]
-    return [word.folded for word in find_words(text)]
+    words = []
+    for piece in text.split():
+        if piece.isascii() and piece.isalnum():
+            words.append(piece.lower()[:LONGEST_TERM])
+        else:
+            words += [word.folded for word in find_words(piece)]
+    return words
 
 
 def stem(folded: str, language: str) -> str:
@@ -126,9 +132,10 @@ def is_unspaced(word: str) -> bool:
     return bool(match and match["unspaced"])
 
 
+@lru_cache(REMEMBERED_NAMES)
 def name_key(text: str) -> str:
     """A name's identity: the same for `U.S.` and `United States`, or `Texaco` and `TEXACO Inc`."""
-    words = [word for part in text.split() for word in split_words(part)]
+    words = split_words(text)
     while len(words) > 1 and words[-1] in _LEGAL_FORMS:
         words.pop()
     key = " ".join(words)

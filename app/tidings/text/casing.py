@@ -9,6 +9,7 @@ CONTEXT = 3000  # characters of the story in which a title's words are looked up
 LONGEST_ACRONYM = 4  # an unknown word this short stays in capitals
 
 _WORDS = re.compile(r"([^\W\d_]+(?:['’](?![sS]\b)[^\W\d_]+)*|['’][sS]\b)")
+_ALL_BUT_SMALL_LETTERS = bytes(byte for byte in range(128) if not chr(byte).islower())
 _NUMBER_ENDINGS = ("s", "st", "nd", "rd", "th")
 _LOOKS_COMMON = re.compile(r".{3,}(?:ed|ing|ly|ness|iest|tions?|ments?|ous|ful|less|able|ity|ize)")
 _ENDING = re.compile(r"(?:est|s)$")
@@ -28,9 +29,12 @@ def is_title_case(title: str) -> bool:
 def is_shouted(text: str) -> bool:
     """Captions are in capitals but for the odd `McCAIN` or garbled letter."""
     sample = text[:400]
-    return not sample[1:20].islower() and (
-        sum(map(str.isupper, sample)) > 4 * sum(map(str.islower, sample))
-    )
+    plain_small = len(sample.encode("ascii", "ignore").translate(None, _ALL_BUT_SMALL_LETTERS))
+    if sample[1:20].islower() or 5 * plain_small >= len(
+        sample
+    ):  # then the rest cannot outweigh them
+        return False
+    return sum(map(str.isupper, sample)) > 4 * sum(map(str.islower, sample))
 
 
 def restore_case(text: str, language: str, context: str = "") -> str:

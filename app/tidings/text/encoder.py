@@ -1,5 +1,6 @@
 """Texts to vectors whose cosine says how alike they are in meaning."""
 
+import threading
 from array import array
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -12,7 +13,11 @@ from safetensors.numpy import load_file
 from scipy.sparse import csr_array
 from tokenizers import Tokenizer
 
-CACHED_WORDS = 1 << 18
+from tidings.text.columns import offsets
+from tidings.text.pieces import PieceCache
+
+MOST_PIECES = 600_000  # about 25 MB; then the cache starts anew
+RECENT_WORDS = 1 << 14  # the name tagger asks for the same new words as the encoder
 LONGEST_WORD = 200  # characters; a script without spaces makes a word of a whole sentence
 _PUNCTUATION = "\"'`“”„‘’«»()[]<>{}.,;:!?…-–—_*"
 
@@ -35,29 +40,42 @@ class StaticEncoder:
         self.table: NDArray[np.float32] = weights["embedding.weight"].astype(np.float32)
         tokenizer = Tokenizer.from_file(f"{folder}/tokenizers/l2_supercat_tokenizer_config.json")
         self._split = tokenizer.model.tokenize
-        self.pieces = lru_cache(CACHED_WORDS)(self._pieces)
+        self._word_pieces = lru_cache(RECENT_WORDS)(self._spell)
+        self._cache = PieceCache(self._without_punctuation, np.uint16)
+        self._lock = threading.Lock()  # recordings are segmented in threads
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        rows = [b"".join(map(self.pieces, text.split())) for text in texts]
-        sums: NDArray[np.float32] = piece_matrix(rows, len(self.table)) @ self.table
+        with self._lock:
+            if len(self._cache) > MOST_PIECES:
+                self._cache = PieceCache(self._without_punctuation, np.uint16)
+            rows, cuts = self._cache.look_up(texts)
+        sums = _sums(self.table, rows, cuts)
         sums /= np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-9)
         return sums
 
-    def _pieces(self, word: str) -> bytes:
+    def means(self, words: Sequence[str], table: NDArray[np.float32]) -> NDArray[np.float64]:
+        """For each word, the mean of its word pieces' rows in a table like the encoder's."""
+        spelled = list(map(self._without_punctuation, words))
+        cuts = offsets(list(map(len, spelled))) // 2
+        sums = _sums(table, np.frombuffer(b"".join(spelled), np.uint16), cuts)
+        return sums / np.maximum(np.diff(cuts), 1)[:, None]
+
+    def _without_punctuation(self, piece: str) -> bytes:
+        word = piece.strip(_PUNCTUATION)[:LONGEST_WORD].rstrip(_PUNCTUATION)
+        return self._word_pieces(word) if word else b""
+
+    def _spell(self, word: str) -> bytes:
         """The rows of the table that spell the word, as uint16."""
-        bare = word.strip(_PUNCTUATION)[:LONGEST_WORD]
-        if bare != word:
-            return self.pieces(bare)
-        return (
-            array("H", [piece.id for piece in self._split(f"▁{word}")]).tobytes() if word else b""
-        )
+        return array("H", [each.id for each in self._split(f"▁{word}")]).tobytes()
 
 
-def piece_matrix(rows: Sequence[bytes], pieces: int) -> csr_array:
-    """A row of ones for each run of uint16 piece numbers."""
-    columns = np.frombuffer(b"".join(rows), np.uint16).astype(np.int32)
-    ends = np.cumsum([0, *map(len, rows)], dtype=np.int32) // 2
-    return csr_array((np.ones(len(columns), np.float32), columns, ends), (len(rows), pieces))
+def _sums(
+    table: NDArray[np.float32], rows: NDArray[np.uint16], cuts: NDArray[np.intp]
+) -> NDArray[np.float32]:
+    """Of each run of rows."""
+    chosen = csr_array((np.ones(len(rows), np.float32), rows, cuts), (len(cuts) - 1, len(table)))
+    sums: NDArray[np.float32] = chosen @ table
+    return sums
 
 
 @cache

@@ -1,7 +1,6 @@
 """The numbers by which clustering compares stories."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tidings.model.profile import CAPITALISED, IN_TITLE, NUMERIC, Profile
 from tidings.text.encoder import Encoder
@@ -15,11 +14,9 @@ _MIXER = np.uint32(0x9E3779B1)  # odd, so that multiplying loses no bits
 
 def profiles(tokens: Tokens, encoder: Encoder) -> list[Profile]:
     """One for each story, with its terms in order of first occurrence."""
-    places = np.flatnonzero(tokens.term)
-    firsts, occurrences = _distinct(tokens.story[places], tokens.term[places])
-    counts = np.bincount(occurrences)
-    capitals = np.bincount(occurrences, tokens.having(Trait.CAPITALISED)[places])
-    at = places[firsts]
+    at, occurrences = tokens.distinct_terms
+    counts = np.bincount(occurrences)[:-1]
+    capitals = np.bincount(occurrences, tokens.having(Trait.CAPITALISED))[:-1]
     marks = (
         IN_TITLE * tokens.in_title[at]
         + CAPITALISED * (capitals == counts)
@@ -37,29 +34,17 @@ def profiles(tokens: Tokens, encoder: Encoder) -> list[Profile]:
             bigrams,
         )
         for story, vector, bigrams in zip(
-            tokens.by_story(at), vectors, _bigrams(tokens, places), strict=True
+            tokens.by_story(at), vectors, _bigrams(tokens), strict=True
         )
     ]
 
 
-def _bigrams(tokens: Tokens, places: NDArray[np.intp]) -> list[bytes]:
+def _bigrams(tokens: Tokens) -> list[bytes]:
     """Pairs of terms with at most one stop word or mark between them."""
-    places = places[tokens.position[places] < BIGRAM_TOKENS]
+    places = np.flatnonzero((tokens.term != 0) & (tokens.position < BIGRAM_TOKENS))
     adjacent = np.diff(places) <= 2
     at, following = places[:-1][adjacent], places[1:][adjacent]
     hashes = tokens.term[at] * _MIXER + tokens.term[following]
-    firsts, _ = _distinct(tokens.story[at], hashes)
+    firsts, _ = tokens.distinct(at, hashes)
     hashes = hashes[firsts]
     return [hashes[story].tobytes() for story in tokens.by_story(at[firsts])]
-
-
-def _distinct(
-    stories: NDArray[np.int32], hashes: NDArray[np.uint32]
-) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """Where each story's hashes first occur, ascending; and which of those each element repeats."""
-    keys = stories.astype(np.int64) << 32 | hashes
-    _, firsts, repeated = np.unique(keys, return_index=True, return_inverse=True)
-    order = np.argsort(firsts)
-    numbers = np.empty_like(order)
-    numbers[order] = np.arange(len(order))
-    return firsts[order], numbers[repeated]

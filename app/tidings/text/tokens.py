@@ -15,6 +15,8 @@ from tidings.text.vocabulary import BREAK, Trait, vocabulary_of
 MARGIN = 3  # breaks around each title and text, so that no token's context reaches another story
 FEWEST_FIGURES, TABLE_SHARE = 3, 0.2  # of its words; prose about money has one figure in ten
 
+_MARGIN = f" {BREAK} " * MARGIN
+
 
 class Tokens:
     """Words and marks in reading order: a story's title, its text, then the next story.
@@ -27,25 +29,18 @@ class Tokens:
         self.language = language
         self.stories = [_in_ordinary_case(title, text, language) for title, text in stories]
         self.vocabulary = vocabulary_of(language)
-        parts = [self._codes(part) for story in self.stories for part in story]
+        parts = [_with_breaks(part) for story in self.stories for part in story]
+        parts[-1] += _MARGIN
+        codes, self._part_starts = self.vocabulary.pieces.look_up(parts)
         self.vocabulary.describe_new_tokens()
-        parts[-1] += bytes(4 * MARGIN)
-        codes = np.frombuffer(b"".join(parts), np.int32)
-        lengths = np.array([len(part) // 4 for part in parts])
         self.number: NDArray[np.int32] = codes >> 1  # in the vocabulary
         self.glued: NDArray[np.bool_] = (codes & 1).astype(bool)  # no space before it
         self.traits = self.vocabulary.traits[self.number]
         self.term = self.vocabulary.term[self.number]  # 0 for marks and stop words
-        part = np.repeat(np.arange(len(parts), dtype=np.int32), lengths)
+        part = np.repeat(np.arange(len(parts), dtype=np.int32), np.diff(self._part_starts))
         self.story: NDArray[np.int32] = part >> 1
         self.in_title: NDArray[np.bool_] = part & 1 == 0
-        self._part_starts = np.concatenate([[0], np.cumsum(lengths)])
         self.starts: NDArray[np.int64] = self._part_starts[::2]  # of each story, and the end
-
-    def _codes(self, text: str) -> bytes:
-        if "\n" in text:
-            text = paragraph_break(text).sub(f" {BREAK} ", text)
-        return bytes(4 * MARGIN) + b"".join(map(self.vocabulary.__getitem__, text.split()))
 
     def having(self, traits: Trait) -> NDArray[np.bool_]:
         """Which tokens have any of these traits."""
@@ -74,6 +69,32 @@ class Tokens:
         )
         return (figures >= FEWEST_FIGURES) & (figures >= TABLE_SHARE * words)
 
+    @cached_property
+    def distinct_terms(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """Where each story's terms first occur; and which of those each token repeats.
+
+        Marks and stop words get the number after the last.
+        """
+        places = np.flatnonzero(self.term)
+        firsts, repeated = self.distinct(places, self.term[places])
+        numbers = np.full(len(self.term), len(firsts))
+        numbers[places] = repeated
+        return places[firsts], numbers
+
+    def distinct(
+        self, places: NDArray[np.intp], values: NDArray[np.uint32]
+    ) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """Of values at ascending places: each story's first of each, and which each repeats."""
+        ranked = np.sort(values.astype(np.uint64) << 32 | np.arange(len(values), dtype=np.uint64))
+        order = ranked.astype(np.uint32).astype(np.intp)  # far quicker than a stable argsort
+        value, story = ranked >> 32, self.story[places][order]
+        is_first = np.ones(len(order), bool)
+        is_first[1:] = (value[1:] != value[:-1]) | (story[1:] != story[:-1])
+        first = np.empty_like(order)
+        first[order] = order[np.flatnonzero(is_first)][np.cumsum(is_first) - 1]
+        is_first = first == np.arange(len(first))
+        return np.flatnonzero(is_first), (np.cumsum(is_first) - 1)[first]
+
     def spell(self, starts: NDArray[np.intp], ends: NDArray[np.intp]) -> list[str]:
         """The text of each span of tokens."""
         spellings = self.vocabulary.surface[self.number[starts]]
@@ -91,11 +112,14 @@ class Tokens:
         return [slice(*ends) for ends in pairwise(np.searchsorted(places, self.starts).tolist())]
 
     def index_entries(self) -> list[IndexEntry]:
-        words = np.flatnonzero(self.having(Trait.WORD))
-        terms = self.vocabulary.indexed[self.number[words]].tolist()
-        cuts = np.searchsorted(words, self._part_starts).tolist()
-        parts = [" ".join(terms[start:end]) for start, end in pairwise(cuts)]
+        terms, cuts = self.vocabulary.indexed.joined(self.number)
+        text, cuts = terms.tobytes(), cuts[self._part_starts]
+        parts = [text[start + 1 : end].decode() for start, end in pairwise(cuts.tolist())]
         return list(map(IndexEntry, parts[::2], parts[1::2]))
+
+
+def _with_breaks(text: str) -> str:
+    return _MARGIN + (paragraph_break(text).sub(f" {BREAK} ", text) if "\n" in text else text)
 
 
 def _in_ordinary_case(title: str, text: str, language: str) -> tuple[str, str]:

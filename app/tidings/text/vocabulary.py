@@ -7,18 +7,19 @@ expression or a stemmer. A token's number depends on what came before, so result
 import re
 from array import array
 from enum import IntFlag
-from typing import Any, Generic, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tidings.query.words import find_words, is_unspaced, split_words, stem, term_hash
+from tidings.text.columns import Column, RaggedColumn
+from tidings.text.pieces import PieceCache
 from tidings.text.sentences import ABBREVIATIONS
 from tidings.text.wordlists import ADJECTIVE, NOUN, calendar_words, credit_cues, lexicon, stop_words
 
 BREAK = "¶"  # the token between paragraphs; its number is 0
-MOST_PIECES = 500_000  # of all languages together, about 150 MB; then the vocabularies start anew
-LONGEST_KEPT_PIECE = 40
+# Of all languages together; past either, the vocabularies start anew.
+MOST_PIECES, MOST_TOKENS = 600_000, 200_000  # about 25 and 45 MB
+LONGEST_JOINED = 40  # characters, after which `&` or `'` no longer continues a token
 
 _HONORIFICS = ("Mr", "Mrs", "Ms", "Dr", "Mme", "Herr", "Frau")
 _POSSESSIVES = ("'s", "’s", "'S", "’S")
@@ -29,8 +30,6 @@ _SIMPLE_PIECE = re.compile(
     r"""(['’]s)?([,.:;?!)%]?)(["”’']?)"""
 )
 _ELISION = re.compile(r"(?i)[cdjlmnst]|\w*qu")  # French l'Ukraine, jusqu'à
-
-_Value = TypeVar("_Value", bound=np.generic)
 
 
 class Trait(IntFlag):
@@ -52,59 +51,40 @@ class Trait(IntFlag):
     HONORIFIC = 32768
 
 
-class Column(Generic[_Value]):
-    """An array with a row per token, which grows in amortised constant time."""
-
-    def __init__(self, dtype: type[_Value], *row_shape: int) -> None:
-        self._rows: NDArray[_Value] = np.zeros((1024, *row_shape), dtype)
-        self.size = 0
-
-    def extend(self, rows: Any) -> None:
-        size = self.size + len(rows)
-        if size > len(self._rows):
-            grown = np.zeros((2 * size, *self._rows.shape[1:]), self._rows.dtype)
-            grown[: self.size] = self._rows[: self.size]
-            self._rows = grown
-        self._rows[self.size : size] = rows
-        self.size = size
-
-    def __getitem__(self, numbers: NDArray[np.integer]) -> NDArray[_Value]:
-        return self._rows.take(numbers, axis=0)
-
-
-class Vocabulary(dict[str, bytes]):
-    """Maps a piece of text to int32 codes: twice a token's number, plus 1 if no space precedes."""
-
+class Vocabulary:
     def __init__(self, language: str) -> None:
         self.language = language
-        self.written: list[str] = [BREAK]
+        self.pieces = PieceCache(self._codes, np.int32)
         self._numbers = {BREAK: 0}
+        self._undescribed = [BREAK]
         self.surface = Column(np.object_)
-        self.indexed = Column(np.object_)  # its terms for the search index
+        self.indexed = RaggedColumn(np.uint8)  # its terms for the search index, each after a space
         self.term = Column(np.uint32)  # hash of language and stem; 0 for marks and stop words
         self.traits = Column(np.uint16)
         self.vectors: Column[np.int8] | None = None  # kept by the name tagger
 
-    def __missing__(self, piece: str) -> bytes:
-        codes, written = array("i"), self.written
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def _codes(self, piece: str) -> bytes:
+        """For each of its tokens: twice the token's number, plus 1 if no space precedes."""
+        codes, numbers = array("i"), self._numbers
         is_word = piece.isascii() and piece.isalpha()
         for token in (piece,) if is_word else _split(piece, self.language):
-            number = self._numbers.setdefault(token, len(written))
-            if number == len(written):
-                written.append(token)
+            if (number := numbers.get(token)) is None:
+                number = numbers[token] = len(numbers)
+                self._undescribed.append(token)
             codes.append(2 * number + bool(codes))
-        packed = codes.tobytes()
-        if len(piece) <= LONGEST_KEPT_PIECE:
-            self[piece] = packed
-        return packed
+        return codes.tobytes()
 
     def describe_new_tokens(self) -> None:
-        if new := self.written[self.traits.size :]:
+        if new := self._undescribed:
             indexed, terms, traits = zip(*map(self._describe, new), strict=True)
+            self.indexed.extend([f" {each}".encode() if each else b"" for each in indexed])
             self.surface.extend(new)
-            self.indexed.extend(indexed)
             self.term.extend(terms)
             self.traits.extend(traits)
+            self._undescribed = []
 
     def _describe(self, token: str) -> tuple[str, int, int]:
         words = [] if token in _POSSESSIVES else split_words(token)
@@ -152,7 +132,8 @@ _vocabularies: dict[str, Vocabulary] = {}
 
 
 def vocabulary_of(language: str) -> Vocabulary:
-    if sum(max(len(each), len(each.written)) for each in _vocabularies.values()) > MOST_PIECES:
+    known = _vocabularies.values()
+    if sum(len(each.pieces) for each in known) > MOST_PIECES or sum(map(len, known)) > MOST_TOKENS:
         _vocabularies.clear()
     if language not in _vocabularies:
         _vocabularies[language] = Vocabulary(language)
@@ -179,7 +160,7 @@ def _split(piece: str, language: str) -> list[str]:
 
 
 def _joins(before: str, gap: str, after: str, language: str) -> bool:
-    if len(before) > LONGEST_KEPT_PIECE or is_unspaced(before) or is_unspaced(after):
+    if len(before) > LONGEST_JOINED or is_unspaced(before) or is_unspaced(after):
         return False
     if gap in ("'", "’"):
         return language == "en" or not _ELISION.fullmatch(before)

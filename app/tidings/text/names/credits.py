@@ -17,7 +17,8 @@ _AGENCY = (
     r"|(?:The )?Associated Press|Agence France - Presse) "
 )
 _CAPITALISED = r"[A-ZÀ-Þ]\S* "
-_NETWORK = r"(?i:Facebook|Twitter|WhatsApp|Tumblr|LinkedIn|Reddit|Pinterest|Digg|Newsvine|Email) "
+_NETWORKS = "Facebook|Twitter|WhatsApp|Tumblr|LinkedIn|Reddit|Pinterest|Digg|Newsvine|Email"
+_NETWORK = rf"(?i:{_NETWORKS}) "
 _PEOPLE = rf"(?:{_CAPITALISED}|(?:and|en|und|et|y|in|for|van|de|der|[-,/&]) )+"
 _CREDIT = re.compile(
     rf"^(?:By|BY|Door|Von|Par|Por) (?:{_CAPITALISED}){{2}}(?:{_PEOPLE})?(?:$|\d)"
@@ -35,6 +36,11 @@ _CREDIT = re.compile(
     rf"|(?:[Cc]orrespondent|[Rr]eporter|verslaggever) (?:{_CAPITALISED}){{2}}(?=reports|has |in )"
     rf"|^(?:{_CAPITALISED}){{2}}, [A-Z]{{3}} News (?=,|$)"
 )
+# Trying all that at every character is slow. A credit that begins midway has one of these.
+_SIGN_OF_LATER_CREDIT = re.compile(
+    rf"/ |©|copyright|getty|{_NETWORKS.lower()}|correspondent |reporter |verslaggever "
+    r"|(?:ing|photos?|graph) by |: "
+)
 
 
 def in_credits(tokens: Tokens) -> NDArray[np.bool_]:
@@ -48,9 +54,10 @@ def in_credits(tokens: Tokens) -> NDArray[np.bool_]:
     after = np.searchsorted(dividers, cues)
     starts = np.maximum(dividers[after - 1] + 1, cues - REACH)
     ends = np.minimum(dividers[after], cues + REACH)
-    written = tokens.vocabulary.written
     for start, end in set(zip(starts.tolist(), ends.tolist(), strict=True)):
-        stretch = "".join([f"{written[number]} " for number in tokens.number[start:end].tolist()])
+        stretch = " ".join([*tokens.vocabulary.surface[tokens.number[start:end]], ""])
+        if not (_CREDIT.match(stretch) or _SIGN_OF_LATER_CREDIT.search(stretch.lower())):
+            continue
         for credit in _CREDIT.finditer(stretch):
             first = start + stretch.count(" ", 0, credit.start())
             credited[first : first + credit[0].count(" ")] = True

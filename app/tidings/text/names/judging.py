@@ -4,8 +4,10 @@ spaCy's recogniser costs twenty times all the rest of the analysis, so, like Nov
 it sees each doubtful spelling once, in one stretch of context, and its verdict is remembered.
 """
 
+import sys
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -58,13 +60,27 @@ def installed_model(language: str) -> str | None:
 
 @cache
 def _recogniser(model: str | Path) -> Any:
-    import spacy
+    with _without_torch():
+        import spacy
 
     unused = ["tagger", "morphologizer", "parser", "senter", "attribute_ruler", "lemmatizer"]
     recogniser = spacy.load(model, exclude=unused)
     if "tok2vec" in recogniser.pipe_names and not recogniser.get_pipe("tok2vec").listeners:  # type: ignore[attr-defined]
         recogniser.remove_pipe("tok2vec")
     return recogniser
+
+
+@contextmanager
+def _without_torch() -> Iterator[None]:
+    """spaCy imports PyTorch if it finds it: 1.5 s and 170 MB that only a user's model may need."""
+    hidden = "torch" not in sys.modules and not entry_points(group="spacy_models")
+    if hidden:
+        sys.modules["torch"] = None  # type: ignore[assignment]
+    try:
+        yield
+    finally:
+        if hidden:
+            del sys.modules["torch"]
 
 
 def _verdict(doubt: Doubt, doc: Any) -> str:

@@ -26,9 +26,12 @@ class Mentions(NamedTuple):
 def find_mentions(tokens: Tokens, left_out: Mask) -> Mentions:
     places = tagger.candidates(tokens)
     places = places[~(left_out | tokens.having(Trait.HONORIFIC | Trait.DIVIDES))[places]]
-    tags = tagger.tag(tokens, places)
-    if tokens.language not in tagger.TAUGHT_LANGUAGES:
-        tags = by_rule(tokens, places, tags)
+    may_begin, may_end = _possible_edges(tokens)
+    if tokens.language in tagger.TAUGHT_LANGUAGES:
+        places = _between_edges(places, may_begin, may_end)
+        tags = tagger.tag(tokens, places)
+    else:
+        tags = by_rule(tokens, places, tagger.tag(tokens, places))
     inside = tags[:, 0] <= 1 - IN_NAME
     places, opening, continuing = places[inside], tags[inside, 1::2], tags[inside, 2::2]
     is_person = (opening + continuing).argmax(axis=1) == tagger.TYPES.index("person")
@@ -37,7 +40,7 @@ def find_mentions(tokens: Tokens, left_out: Mask) -> Mentions:
     opens |= opening.sum(axis=1) > needed * continuing.sum(axis=1)
     mention = np.cumsum(opens)
 
-    may_begin, may_end = (edge[places] for edge in _possible_edges(tokens))
+    may_begin, may_end = may_begin[places], may_end[places]
     firsts = np.full(len(places) + 1, len(left_out))
     lasts = np.full(len(places) + 1, -1)
     np.minimum.at(firsts, mention[may_begin], places[may_begin])
@@ -49,6 +52,16 @@ def find_mentions(tokens: Tokens, left_out: Mask) -> Mentions:
     at_edges = by_type[np.searchsorted(places, firsts)] + by_type[np.searchsorted(places, lasts)]
     keep = (firsts < lasts) | tokens.having(Trait.CAPITALISED)[firsts]
     return Mentions(firsts[keep], lasts[keep] + 1, at_edges[keep] / 2)
+
+
+def _between_edges(places: NDArray[np.intp], may_begin: Mask, may_end: Mask) -> NDArray[np.intp]:
+    """Each run of places from where a name could first begin to where it could last end."""
+    run = np.cumsum(np.diff(places, prepend=-9) > 1)
+    begun = np.maximum.accumulate(run * may_begin[places]) == run
+    ends = np.where(may_end[places], run, len(places) + 1)
+    unfinished = np.minimum.accumulate(ends[::-1])[::-1] == run
+    between: NDArray[np.intp] = places[begun & unfinished]
+    return between
 
 
 def _possible_edges(tokens: Tokens) -> tuple[Mask, Mask]:

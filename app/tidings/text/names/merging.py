@@ -6,7 +6,6 @@ joins a longer one only if exactly one fits, so "Clinton" beside Bill and Hillar
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import lru_cache
 
 from tidings.model.analysis import Name
 from tidings.query.words import name_key
@@ -15,14 +14,12 @@ from tidings.text.wordlists import known_names
 MOST_NAMESAKES = 20  # among more people of one surname than this, no short form is unambiguous
 OPENING = 10_000  # characters in which the order of a surname and its full name is looked at
 
-_key = lru_cache(1 << 16)(name_key)
-
 
 def merge_spellings(names: Iterable[Name], text: str, language: str) -> list[Name]:
     """One name for each identity. The names given are used up."""
     by_key: dict[str, Name] = {}
     for name in names:
-        key = _key(name.text)
+        key = name_key(name.text)
         if key in by_key:
             _absorb(by_key[key], name)
         else:
@@ -38,7 +35,7 @@ def merge_spellings(names: Iterable[Name], text: str, language: str) -> list[Nam
     for key, name in list(by_key.items()):
         _, full = known_names().get(name.text, ("", name.text))
         if full != name.text:
-            _absorb(by_key.setdefault(_key(full), Name(full, "person", 0)), by_key.pop(key))
+            _absorb(by_key.setdefault(name_key(full), Name(full, "person", 0)), by_key.pop(key))
     return list(by_key.values())
 
 

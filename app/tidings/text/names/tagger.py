@@ -8,7 +8,6 @@ story's tags do not depend on how the matrix library divides a batch.
 """
 
 import re
-from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -17,9 +16,10 @@ from numpy.typing import NDArray
 
 from tidings.model.analysis import NameType
 from tidings.text.casing import LONGEST_ACRONYM
-from tidings.text.encoder import piece_matrix, static_encoder
+from tidings.text.columns import Column
+from tidings.text.encoder import static_encoder
 from tidings.text.tokens import MARGIN, Tokens
-from tidings.text.vocabulary import Column, Trait
+from tidings.text.vocabulary import Trait
 from tidings.text.wordlists import DATA, lexicon
 
 TYPES: tuple[NameType, ...] = ("person", "org", "place")
@@ -27,7 +27,7 @@ TAGS = 1 + 2 * len(TYPES)  # outside; then, for each type, the first token of a 
 WINDOW = np.arange(-MARGIN, MARGIN + 1)
 TAUGHT_LANGUAGES = ("en", "nl")  # in others, only the shape of an uncapitalised word is read
 MODEL = DATA / "tagger.npz"
-ROWS_AT_ONCE = 4096  # keeps the windows of a very long story in the processor's cache
+ROWS_AT_ONCE = 512  # keeps the windows in the processor's cache
 
 _SHAPES = ((re.compile(r"[^\W\d_]+"), "x"), (re.compile(r"\d+"), "9"))
 
@@ -68,14 +68,11 @@ def is_read(token: str, language: str) -> bool:
     return language in TAUGHT_LANGUAGES or not token.islower() or len(token) <= 3
 
 
-def token_pieces(tokens: Sequence[str], language: str) -> list[bytes]:
-    pieces = static_encoder().pieces
-    return [
-        pieces(token.capitalize() if len(token) > 5 and token.isupper() else token)
-        if is_read(token, language)
-        else b""
-        for token in tokens
-    ]
+def encoded_form(token: str, language: str) -> str:
+    """The word whose word pieces stand for the token; empty if none do."""
+    if not is_read(token, language):
+        return ""
+    return token.capitalize() if len(token) > 5 and token.isupper() else token
 
 
 def candidates(tokens: Tokens) -> NDArray[np.intp]:
@@ -94,12 +91,10 @@ def candidates(tokens: Tokens) -> NDArray[np.intp]:
 def clues(tokens: Tokens, places: NDArray[np.intp]) -> NDArray[np.bool_]:
     """What the window does not show: spacing, and how the story writes the word elsewhere."""
     capital = tokens.having(Trait.CAPITALISED)
-    word = tokens.story.astype(np.int64) << 32 | tokens.term
-    asked = word[places]
+    firsts, word = tokens.distinct_terms
 
-    def uses(where: NDArray[np.bool_]) -> NDArray[np.intp]:
-        used = np.sort(word[where & (tokens.term != 0)])
-        return np.searchsorted(used, asked, "right") - np.searchsorted(used, asked, "left")
+    def uses(where: NDArray[np.bool_]) -> NDArray[np.number]:
+        return np.bincount(word, where & (tokens.term != 0), len(firsts) + 1)[word[places]]
 
     by_choice = capital & ~tokens.opens_sentence
     return np.column_stack(
@@ -133,13 +128,14 @@ def _vectors(tokens: Tokens) -> Column[np.int8]:
     model, vocabulary = _weights(), tokens.vocabulary
     if vocabulary.vectors is None:
         vocabulary.vectors = Column(np.int8, model.by_feature.shape[1])
-    if new := vocabulary.written[vocabulary.vectors.size :]:
+    missing = np.arange(vocabulary.vectors.size, vocabulary.surface.size)
+    if new := vocabulary.surface[missing].tolist():
         new = [_unshouted(token) if token.isupper() else token for token in new]
         row_of = model.features.get
         rows = [row_of(name, 0) for token in new for name in token_features(token, tokens.language)]
         spelled = model.by_feature[np.reshape(rows, (len(new), -1))].sum(axis=1)
-        pieces = piece_matrix(token_pieces(new, tokens.language), len(model.by_piece))
-        meant = pieces @ model.by_piece / np.maximum(np.diff(pieces.indptr), 1)[:, None]
+        forms = [encoded_form(token, tokens.language) for token in new]
+        meant = static_encoder().means(forms, model.by_piece)
         vocabulary.vectors.extend(np.rint(spelled + meant).clip(-127, 127))
     return vocabulary.vectors
 
