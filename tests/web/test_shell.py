@@ -11,6 +11,7 @@ from tests.web.clients import client_for
 from tidings.model.errors import InputError, StoreError
 from tidings.store.health import beat
 from tidings.web import gate, guards
+from tidings.web.app import begin_app
 from tidings.web.guards import CSRF_HEADER
 from tidings.web.server import serve
 
@@ -150,6 +151,16 @@ def test_a_stopped_worker_shows_in_health_and_to_admins(app, visitor, analyst, a
         beat(c)
     assert analyst.get("/healthz").json().items() >= {"status": "ok", "pending": 0}.items()
     assert "worker has stopped" not in admin.get("/account").text
+
+
+def test_an_application_that_is_still_starting_answers_at_every_address(settings):
+    app = begin_app(settings)
+    with client_for(app, "admin") as admin:
+        assert admin.get("/").status_code == 200
+        assert app.openapi()["paths"] == {}
+        assert admin.post("/api/desks", json={"name": "Oil", "query": "oil"}).status_code == 201
+        assert admin.get("/nowhere").status_code == 404
+        assert "/api/search" in admin.get("/api/openapi.json").json()["paths"]
 
 
 def test_a_port_in_use_is_a_clear_error(settings):

@@ -1,10 +1,11 @@
 """Accounts and their roles."""
 
 from datetime import UTC, datetime
+from typing import Any
 from unicodedata import normalize
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import Connection, Select, bindparam, select
 
 from tidings.model.accounts import Account, CredentialKind, Role
 from tidings.model.errors import InputError, NotFoundError
@@ -13,9 +14,11 @@ from tidings.store.tables.accounts import accounts
 
 LONGEST_NAME = 100  # room for a mail address
 
-_is_active_admin = (
-    (accounts.c.role == "admin") & ~accounts.c.disabled & accounts.c.password_hash.is_not(None)
-)
+_has_password = accounts.c.password_hash.is_not(None)
+_ALL = select(accounts, _has_password.label("has_password")).order_by(accounts.c.folded_name)
+_ACTIVE_ADMINS = _ALL.where(accounts.c.role == "admin", ~accounts.c.disabled, _has_password)
+_WITH_ID = _ALL.where(accounts.c.id == bindparam("id"))
+_WITH_NAME = _ALL.where(accounts.c.folded_name == bindparam("name"))
 
 
 def fold_name(name: str) -> str:
@@ -41,20 +44,18 @@ def add_account(
     return get_account(connection, connection.execute(insert.returning(accounts.c.id)).scalar_one())
 
 
-def list_accounts(connection: Connection, *conditions: ColumnElement[bool]) -> list[Account]:
-    query = select(accounts, accounts.c.password_hash.is_not(None).label("has_password"))
-    rows = connection.execute(query.where(*conditions).order_by(accounts.c.folded_name)).all()
-    return msgspec.convert(rows, list[Account], from_attributes=True)
+def list_accounts(connection: Connection) -> list[Account]:
+    return _read(connection, _ALL)
 
 
 def get_account(connection: Connection, account_id: int) -> Account:
-    for account in list_accounts(connection, accounts.c.id == account_id):
+    for account in _read(connection, _WITH_ID, id=account_id):
         return account
     raise NotFoundError("There is no such account.")
 
 
 def find_account(connection: Connection, name: str) -> Account | None:
-    return next(iter(list_accounts(connection, accounts.c.folded_name == fold_name(name))), None)
+    return next(iter(_read(connection, _WITH_NAME, name=fold_name(name))), None)
 
 
 def account_with(connection: Connection, kind: CredentialKind, secret: str) -> Account | None:
@@ -64,7 +65,7 @@ def account_with(connection: Connection, kind: CredentialKind, secret: str) -> A
 
 def has_admin(connection: Connection) -> bool:
     """Whether anyone can sign in as an admin."""
-    return bool(list_accounts(connection, _is_active_admin))
+    return bool(_read(connection, _ACTIVE_ADMINS))
 
 
 def password_hash_of(connection: Connection, account_id: int) -> str | None:
@@ -93,9 +94,16 @@ def set_disabled(connection: Connection, account_id: int, disabled: bool) -> Non
 
 
 def _keep_an_admin(connection: Connection, leaving_id: int) -> None:
-    admins = list_accounts(connection, _is_active_admin)
+    admins = _read(connection, _ACTIVE_ADMINS)
     if [admin.id for admin in admins] == [leaving_id]:
         raise InputError(f"{admins[0].name} is the only admin. Make another admin first.")
+
+
+def _read(
+    connection: Connection, query: Select[*tuple[Any, ...]], **values: object
+) -> list[Account]:
+    rows = connection.execute(query, values).all()
+    return msgspec.convert(rows, list[Account], from_attributes=True)
 
 
 def _update(connection: Connection, account_id: int, **values: object) -> None:

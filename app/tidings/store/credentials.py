@@ -3,9 +3,10 @@
 import secrets
 from datetime import UTC, datetime, timedelta
 from hashlib import sha256
+from typing import Any
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import Connection, Select, bindparam, select
 
 from tidings.model.accounts import Credential, CredentialKind
 from tidings.model.errors import NotFoundError
@@ -14,6 +15,16 @@ from tidings.store.tables.accounts import accounts, credentials
 SIGN_IN_LIFETIME = timedelta(days=30)  # since it was last used
 RESET_LIFETIME = timedelta(days=3)  # an invitation sent on Friday works on Monday
 _LIFETIMES = {"sign_in": SIGN_IN_LIFETIME, "reset": RESET_LIFETIME}
+
+_VALID = (
+    select(credentials)
+    .join(accounts)
+    .where(credentials.c.kind == bindparam("kind"), ~accounts.c.disabled)
+    .where(credentials.c.expires.is_(None) | (credentials.c.expires > bindparam("now")))
+    .order_by(credentials.c.id.desc())
+)
+_WITH_DIGEST = _VALID.where(credentials.c.digest == bindparam("digest"))
+_OF_ACCOUNT = _VALID.where(credentials.c.account_id == bindparam("account"))
 
 
 def new_secret() -> str:
@@ -46,13 +57,13 @@ def issue(connection: Connection, account_id: int, kind: CredentialKind, label: 
 
 
 def find_credential(connection: Connection, kind: CredentialKind, secret: str) -> Credential | None:
-    return next(iter(_valid(connection, kind, credentials.c.digest == digest(secret))), None)
+    return next(iter(_read(connection, _WITH_DIGEST, kind=kind, digest=digest(secret))), None)
 
 
 def credentials_of(
     connection: Connection, account_id: int, kind: CredentialKind
 ) -> list[Credential]:
-    return _valid(connection, kind, credentials.c.account_id == account_id)
+    return _read(connection, _OF_ACCOUNT, kind=kind, account=account_id)
 
 
 def mark_used(connection: Connection, credential: Credential) -> None:
@@ -82,14 +93,8 @@ def _expiry(kind: CredentialKind, now: datetime) -> datetime | None:
     return now + _LIFETIMES[kind] if kind in _LIFETIMES else None
 
 
-def _valid(
-    connection: Connection, kind: CredentialKind, condition: ColumnElement[bool]
+def _read(
+    connection: Connection, query: Select[*tuple[Any, ...]], **values: object
 ) -> list[Credential]:
-    unexpired = credentials.c.expires.is_(None) | (credentials.c.expires > datetime.now(UTC))
-    query = (
-        select(credentials)
-        .join(accounts)
-        .where(condition, credentials.c.kind == kind, unexpired, ~accounts.c.disabled)
-        .order_by(credentials.c.id.desc())
-    )
-    return msgspec.convert(connection.execute(query).all(), list[Credential], from_attributes=True)
+    rows = connection.execute(query, {"now": datetime.now(UTC), **values}).all()
+    return msgspec.convert(rows, list[Credential], from_attributes=True)

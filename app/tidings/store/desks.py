@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from tidings.model.errors import InputError, NotFoundError
 from tidings.query.parser import parse
@@ -17,6 +17,10 @@ HomePage = Literal["overview", "triage"]
 
 LONGEST_NAME = 60
 MOST_DESKS = 50  # every page lists them
+
+_OWN = select(*desks.c["id", "name", "query", "home"]).where(
+    desks.c.account_id == bindparam("account")
+)
 
 
 @dataclass(frozen=True)
@@ -53,8 +57,8 @@ class Desk:
 
 
 def desks_of(connection: Connection, account_id: int) -> list[Desk]:
-    own = select(*desks.c["id", "name", "query", "home"]).where(desks.c.account_id == account_id)
-    return sorted((Desk(*row) for row in connection.execute(own)), key=lambda d: d.name.casefold())
+    rows = connection.execute(_OWN, {"account": account_id})
+    return sorted((Desk(*row) for row in rows), key=lambda desk: desk.name.casefold())
 
 
 def get_desk(connection: Connection, account_id: int, desk_id: int) -> Desk:

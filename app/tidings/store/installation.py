@@ -2,16 +2,16 @@
 
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from tidings.store.bulk import replace_rows
 from tidings.store.tables.identity import installation
 
+_VALUE = select(installation.c.value).where(installation.c.name == bindparam("name"))
+
 
 def get_value(connection: Connection, name: str) -> bytes | None:
-    return connection.scalars(
-        select(installation.c.value).where(installation.c.name == name)
-    ).first()
+    return connection.scalars(_VALUE, {"name": name}).first()
 
 
 def set_value(connection: Connection, name: str, value: bytes | None) -> None:

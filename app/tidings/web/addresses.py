@@ -21,6 +21,8 @@ def root_path(settings: Settings) -> str:
 
 def with_query(path: str, /, **query: object) -> str:
     """Parameters that are None or empty are left out, and a list repeats its name."""
+    if not query:
+        return path
     given = {name: value for name, value in query.items() if value is not None and value != ""}
     encoded = urlencode(given, doseq=True)
     return f"{path}{'&' if '?' in path else '?'}{encoded}" if encoded else path

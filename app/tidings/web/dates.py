@@ -1,12 +1,15 @@
 """Days as pages and charts write them."""
 
+from calendar import month_abbr
 from datetime import date
+
+_MONTHS = list(month_abbr)
 
 
 def day(value: date | int) -> str:
     """'7 Feb 2017', from a date or its ordinal."""
     value = date.fromordinal(value) if isinstance(value, int) else value
-    return f"{value.day} {value:%b} {value.year}"
+    return f"{value.day} {_MONTHS[value.month]} {value.year}"
 
 
 def days(first: date | None, last: date | None) -> str:
@@ -18,7 +21,7 @@ def days(first: date | None, last: date | None) -> str:
     if first.year != last.year:
         return f"{day(first)} – {day(last)}"
     if first.month != last.month:
-        return f"{first.day} {first:%b} – {day(last)}"
+        return f"{first.day} {_MONTHS[first.month]} – {day(last)}"
     return f"{first.day}–{day(last)}"
 
 

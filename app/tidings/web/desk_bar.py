@@ -1,17 +1,15 @@
 """Which of the viewer's desks a page is at. The address says: its filter includes the desk's."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 
 from fastapi import Request
 
-from tidings.model.errors import StoreError
 from tidings.query.errors import QueryError
 from tidings.query.parser import parse
 from tidings.query.tree import conjuncts
-from tidings.store.desks import Desk, desks_of
-from tidings.web.access import identify
+from tidings.store.desks import Desk
 from tidings.web.addresses import own_path, url
+from tidings.web.frame import frame
 
 SCOPED_PAGES = ("/", "/search", "/topics", "/bursts", "/triage")
 
@@ -35,11 +33,7 @@ class DeskBar:
 
 def desk_bar(request: Request) -> DeskBar:
     if not hasattr(request.state, "desk_bar"):
-        desks: list[Desk] = []
-        if account := identify(request).account:
-            # The page that says that the database is away must still render.
-            with suppress(StoreError), request.app.state.database.read() as connection:
-                desks = desks_of(connection, account.id)
+        desks = frame(request).desks
         home = next((desk for desk in desks if desk.home), None)
         current = _desk_in_address(request, desks) if own_path(request) in SCOPED_PAGES else home
         request.state.desk_bar = DeskBar(request, desks, current, home)

@@ -56,8 +56,11 @@ def quote_url(quote: Quote) -> str:
 
 
 def _asked(request: Request) -> dict[str, object]:
-    asked = request.query_params
-    return {name: asked.getlist(name) for name in asked if any(asked.getlist(name))}
+    if not hasattr(request.state, "asked"):
+        lists = {name: request.query_params.getlist(name) for name in request.query_params}
+        request.state.asked = {name: values for name, values in lists.items() if any(values)}
+    asked: dict[str, object] = request.state.asked
+    return asked
 
 
 def _filter_pattern(request: Request, path: str | None, period: Period | None, is_new: bool) -> str:

@@ -14,7 +14,7 @@ from tidings.model.errors import InputError
 from tidings.settings import Settings
 from tidings.store.accounts import has_admin
 from tidings.store.search.mirror import load_mirrors
-from tidings.web.app import create_app
+from tidings.web.app import begin_app
 
 _EVERY_INTERFACE = ("0.0.0.0", "::")
 _FIRST_PAGE_SECONDS = 1  # warming up would slow a page that is asked for at once
@@ -24,7 +24,7 @@ _SHUTDOWN_SECONDS = 3  # a recording that is playing must not keep Ctrl-C waitin
 def serve(settings: Settings, host: str, port: int) -> None:
     """Serve until interrupted. Port 0 takes any free one."""
     with listen(host, port) as listener:
-        app = create_app(
+        app = begin_app(
             settings.model_copy(update={"allowed_hosts": [*settings.allowed_hosts, host]})
         )
         address = (settings.base_url or _address(host, listener.getsockname()[1])).rstrip("/")
@@ -42,6 +42,7 @@ def serve(settings: Settings, host: str, port: int) -> None:
 
 def _warm_up(app: FastAPI) -> None:
     """Do now what the first visit to each page would otherwise wait for."""
+    app.state.routes.complete()
     load_mirrors(app.state.database)
     for name in app.state.templates.list_templates(["html"]):
         app.state.templates.get_template(name)

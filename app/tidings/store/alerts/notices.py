@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from datetime import datetime
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from tidings.model.alerts import News, Notice
 from tidings.model.channels import compose, one_line
@@ -16,6 +16,7 @@ from tidings.store.tables.alerts import notices
 
 _LONGEST_HEADLINE = 300
 _COLUMNS = [notices.c[field.name] for field in fields(Notice)]
+_UNREAD = select(func.count()).where(notices.c.account_id == bindparam("account"), ~notices.c.read)
 
 
 @dataclass(frozen=True)
@@ -79,8 +80,7 @@ def page_of_notices(
 
 
 def count_unread(connection: Connection, account_id: int) -> int:
-    unread = select(func.count()).where(notices.c.account_id == account_id, ~notices.c.read)
-    return connection.execute(unread).scalar_one()
+    return connection.execute(_UNREAD, {"account": account_id}).scalar_one()
 
 
 def open_notice(connection: Connection, account_id: int, notice_id: int) -> Notice:
