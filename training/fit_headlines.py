@@ -6,6 +6,7 @@ python -m training.fit_headlines DATA_FOLDER
 import csv
 import sys
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +15,9 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression, Ridge
 
 from tidings.labels import headline
-from tidings.labels.pool import Pool
+from tidings.labels.bags import owners
+from tidings.labels.pool import Pool, Pools
+from tidings.labels.word_features import word_features
 from tidings.model.labels import Report
 from training.corpora import LABELS_DATA, Row, analysed_groups, read_set
 
@@ -26,7 +29,7 @@ HELD_OUT = 3  # every third named event is kept for measuring
 
 class Case(NamedTuple):
     pool: Pool
-    wanted: list[int]
+    wanted: Sequence[int]
     weight: float
 
 
@@ -34,33 +37,36 @@ def cases_of(dossiers: list[list[Report]], groups: list[Row], weight: float) -> 
     cases = []
     for reports, group in zip(dossiers, groups, strict=True):
         pool = Pool(reports, [lead for each in reports for lead in headline.lead_of(each)])
-        if len(words := group["headline"].split()) <= LONGEST:
-            cases.append(Case(pool, pool.terms.of(words), weight))
+        if len(group["headline"].split()) <= LONGEST:
+            cases.append(Case(pool, pool.terms.of(group["headline"]), weight))
     return cases
 
 
 def fit(cases: list[Case]) -> headline.Ranker:
-    rows, used, weights = [], [], []
-    for pool, wanted, weight in cases:
-        by_term = pool.word_features([line.text for line in pool.lines])
-        rows += by_term.values()
-        used += [term in wanted for term in by_term]
-        weights += [weight] * len(by_term)
+    pools = Pools([case.pool for case in cases])
+    weights = np.array([case.weight for case in cases])
+    lines = [[line.text for line in pool.lines] for pool in pools.each]
+    columns, features = word_features(pools, lines)
+    terms, dossiers = pools.bags.terms[columns], pools.bags.dossiers[columns]
+    used = [term in cases[at].wanted for term, at in zip(terms.tolist(), dossiers, strict=True)]
     model = LogisticRegression(fit_intercept=False, solver="newton-cholesky")
-    words = model.fit(np.array(rows, float), used, weights).coef_[0].tolist()
+    words = model.fit(np.column_stack(features), used, weights[dossiers]).coef_[0].tolist()
 
-    features, overlaps, weights = [], [], []
-    for pool, wanted, weight in cases:
-        candidates = headline.candidates(pool, pool.central_lines(headline.CONTENDERS))
-        chances = headline.word_chances(pool, candidates, words)
-        x = np.array([headline.candidate_features(each, pool, chances) for each in candidates])
-        y = np.array([f1(pool.terms.of(each.text.split()), wanted) for each in candidates])
-        # Only the differences within a dossier decide anything.
-        features.append(x - x.mean(axis=0))
-        overlaps.append(y - y.mean())
-        weights += [weight / len(y)] * len(y)
+    found = headline.candidates(pools, [None] * len(cases))
+    overlaps = [
+        f1(case.pool.terms.of(each.text), case.wanted)
+        for case, its in zip(cases, found, strict=True)
+        for each in its
+    ]
+    dossiers = owners(found)
+    sizes = np.bincount(dossiers)[dossiers]
+    # Only the differences within a dossier decide anything.
+    *x, y = (
+        values - np.bincount(dossiers, values)[dossiers] / sizes
+        for values in [*headline.candidate_features(pools, found, words), np.array(overlaps)]
+    )
     ranker = Ridge(0.01, fit_intercept=False)
-    ranker.fit(np.vstack(features), np.concatenate(overlaps), weights)
+    ranker.fit(np.column_stack(x), y, weights[dossiers] / sizes)
     return headline.Ranker(np.round(words, 4).tolist(), ranker.coef_.round(4).tolist())
 
 
@@ -75,7 +81,7 @@ def named_events(data: Path) -> list[Row]:
         ]
 
 
-def f1(found: list[int], wanted: list[int]) -> float:
+def f1(found: Sequence[int], wanted: Sequence[int]) -> float:
     return 2 * (Counter(found) & Counter(wanted)).total() / (len(found) + len(wanted))
 
 

@@ -7,13 +7,14 @@ summary that an editor wrote.
 """
 
 import sys
-from itertools import chain
 from pathlib import Path
 
 import msgspec
 import numpy as np
 
 from tidings.labels import salience
+from tidings.labels.bags import Bags, Texts
+from tidings.labels.coverage import pairs_of
 from tidings.labels.describe import SUMMARISED_CHARACTERS
 from tidings.labels.prose import statements
 from tidings.labels.terms import terms_in
@@ -26,23 +27,23 @@ REFERENCE_WORDS = 150  # the editors go on to details that a short summary has n
 
 
 def fit(dossiers: list[list[Report]], references: list[str]) -> salience.NaiveBayes:
-    rows, salient = [], []
-    for reports, reference in zip(dossiers, references, strict=True):
-        sentences = [list(statements(report, SUMMARISED_CHARACTERS)) for report in reports]
-        contents = [salience.contents(each, "en") for each in sentences if each]
-        if len(contents) > 1:
-            wanted = salience.pairs_of(terms_in("en").of(reference.split()[:REFERENCE_WORDS]))
-            overlaps = np.array(
-                [len(each.pairs & wanted) / (each.sentence.length + 5) for each in chain(*contents)]
-            )
-            rows += zip(*salience.features(contents), strict=True)
-            salient += (overlaps > np.quantile(overlaps, 1 - SALIENT_SHARE)).tolist()
+    prose = [
+        [its for report in reports if (its := list(statements(report, SUMMARISED_CHARACTERS)))]
+        for reports in dossiers
+    ]
+    usable = [place for place, each in enumerate(prose) if len(each) > 1]
+    contents = salience.Contents([prose[place] for place in usable])
+    openings = [" ".join(references[place].split()[:REFERENCE_WORDS]) for place in usable]
+    pairs = Bags(pairs_of(contents.texts), contents.dossiers)
+    _, wanted = pairs.find(*pairs_of(Texts.of(list(map(terms_in("en").packed, openings)))))
+    overlaps = pairs.by_row(np.bincount(wanted, minlength=pairs.width) > 0) / (contents.lengths + 5)
+    by_dossier = np.split(overlaps, np.bincount(contents.dossiers).cumsum()[:-1])
+    is_salient = np.hstack([each > np.quantile(each, 1 - SALIENT_SHARE) for each in by_dossier])
 
-    is_salient = np.array(salient)
     model = salience.NaiveBayes(
         round(float(np.log(is_salient.mean() / (~is_salient).mean())), 3), [], []
     )
-    for values in np.array(rows, float).T:
+    for values in np.array(salience.features(contents), float):
         quantiles = np.quantile(values, [0.05, *np.arange(1, BINS) / BINS, 0.95])
         edges = np.unique(quantiles[quantiles < values.max()].round(3) + 0.0005).round(4)
         bins = np.searchsorted(edges, values, side="right")

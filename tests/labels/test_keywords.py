@@ -1,9 +1,13 @@
 from tests.labels.reports import ferry, report
 from tidings.labels.collection import Collection
-from tidings.labels.keywords import keywords
+from tidings.labels.keywords import keywords as keywords_of_each
 from tidings.labels.terms import opening_terms, terms_in
 
 NOTHING = Collection.of([])
+
+
+def keywords(reports, collection):
+    return keywords_of_each([reports], [[]], collection)[0]
 
 
 def test_keywords_are_as_written_and_share_no_word():
@@ -27,5 +31,5 @@ def test_a_german_noun_keeps_its_capital():
 
 def test_terms_are_those_of_the_profile():
     story = report(text="The U.S. is sending well-trained divers to Zürich's lakes.")
-    found = {term for term in terms_in("en").of(story.text.split()) if term > 0}
+    found = {term for term in terms_in("en").of(story.text) if term > 0}
     assert found == set(opening_terms(story))

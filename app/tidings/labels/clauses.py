@@ -8,7 +8,8 @@ colons and dashes.
 import re
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from tidings.labels.grammar import EVENTS, Word, verbs_among, word_of
 from tidings.labels.prose import quotes_are_paired
@@ -65,8 +66,18 @@ _LEANING = word_set("he she it they we i you his her its their this that and but
 _NEUTRAL_SPEAKERS = word_set(
     "police official officials authorities source sources report reports study poll survey data"
 )
+_NO_SPEAKERS = EVENTS | _NEUTRAL_SPEAKERS
 _ROLE = re.compile(r"[\w .'’-]+")
-_PART_END = re.compile(r"[:;]\s+|\s(?:(?:[–—]|--?)\s+|(?<=[a-z]{4}[.?!].)\s*(?=[A-Z]))|—")
+# The marks come first, so that the search need not stop at any other character.
+_PART_END = re.compile(
+    r"""[:;–—.?!-](?:
+        (?<=[:;])\s+
+      | (?P<dash>(?<=\s[–—-])\s+ | (?<=\s-)-\s+)
+      | (?P<stop>(?<=[a-z]{4}[.?!])\s+(?=[A-Z]))
+      | (?<=—))""",
+    re.VERBOSE,
+)
+_PAST_THE_MARK = {None: 0, "dash": -1, "stop": 1}  # where the part before it ends
 _SINGLE_QUOTE = re.compile(r"(?:^|(?<=\s))['‘]|(?<=[^\ss])['’](?!\w)|(?<=s)['’](?!\w)")
 
 
@@ -79,7 +90,7 @@ class Cut(IntEnum):
     OPENING = 5  # what comes before the statement is left out
 
 
-class Clause(NamedTuple):
+class Clause(Struct, frozen=True, gc=False):
     start: int
     end: int
     cut: Cut
@@ -88,11 +99,9 @@ class Clause(NamedTuple):
 
 def clauses(text: str, start: int, end: int, language: str) -> Iterator[Clause]:
     """The span itself, then the clauses within it."""
-    ends = [at for match in _PART_END.finditer(text, start, end) for at in match.span()]
-    parts = list(zip([start, *ends[1::2]], [*ends[::2], end], strict=True))
     inner: list[Clause] = []
     has_verb = language != "en"
-    for first, last in parts:
+    for first, last in _parts(text, start, end):
         pieces = text[first:last].split()
         if language != "en":
             inner += [Clause(first, last, Cut.PART, True)] * (len(pieces) > SHORTEST)
@@ -120,8 +129,18 @@ def clauses(text: str, start: int, end: int, language: str) -> Iterator[Clause]:
             ]
     yield Clause(start, end, Cut.NONE, has_verb)
     for clause in inner:
-        if clause[:2] != (start, end) and _is_presentable(text[clause.start : clause.end]):
+        if clause.end - clause.start < end - start and _is_presentable(
+            text[clause.start : clause.end]
+        ):
             yield clause
+
+
+def _parts(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """The spans between colons, dashes and full stops."""
+    for match in _PART_END.finditer(text, start, end):
+        yield start, max(start, match.start() + _PAST_THE_MARK[match.lastgroup])
+        start = match.end()
+    yield start, end
 
 
 def without_role(text: str, clause: Clause, people: Iterable[str]) -> Iterator[Clause]:
@@ -144,7 +163,7 @@ def without_role(text: str, clause: Clause, people: Iterable[str]) -> Iterator[C
                 or length in verbs_among(rest)
             )
         ):
-            yield clause._replace(start=clause.start + at + 1)
+            yield Clause(clause.start + at + 1, clause.end, clause.cut, clause.has_verb)
 
 
 def before_full_stop(text: str, end: int) -> int:
@@ -179,7 +198,7 @@ def _leans_on(before: str, words: list[Word]) -> bool:
         return True
     label = [word_of(piece) for piece in before.split()]
     is_speaker = len(label) <= 5 and before.rstrip().endswith(":")
-    return is_speaker and label[-1].lower not in EVENTS | _NEUTRAL_SPEAKERS
+    return is_speaker and label[-1].lower not in _NO_SPEAKERS
 
 
 def _cuts(words: list[Word], verbs: list[int]) -> Iterator[tuple[int, Cut]]:

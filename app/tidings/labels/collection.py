@@ -1,13 +1,14 @@
 """The background against which a dossier's words stand out."""
 
-from array import array
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
+from tidings.labels.bags import Ints, Reals
 from tidings.labels.usage import english_usage
 from tidings.model.analysis import Analysis
 from tidings.query.words import is_unspaced
@@ -20,7 +21,7 @@ RARE = 5e-5  # the share of all stories assumed for an English word that is not 
 @dataclass(frozen=True)
 class Collection:
     stories: dict[str, int]  # by language
-    frequencies: "array[int]"  # how many stories have a term, by the low bits of its hash
+    frequencies: NDArray[np.uint16]  # how many stories have a term, by the low bits of its hash
 
     @classmethod
     def of(cls, analyses: Iterable[Analysis]) -> Self:
@@ -29,16 +30,16 @@ class Collection:
         counts = np.bincount(terms % BUCKETS, minlength=BUCKETS)
         # Beyond 16 bits, all counts shrink together and their shares stay the same.
         step = int(counts.max()) // 2**16 + 1
-        stories = Counter(each.language for each in analyses)
+        stories = Counter([each.language for each in analyses])
         return cls(
             {language: count // step for language, count in stories.items()},
-            array("H", (counts // step).astype(np.uint16).tobytes()),
+            (counts // step).astype(np.uint16),
         )
 
-    def share(self, term: int, prior: float, language: str) -> float:
-        """The smoothed share of that language's stories that have the term."""
-        count = self.frequencies[term % BUCKETS] + PRIOR_STORIES * prior
-        return count / (self.stories.get(language, 0) + PRIOR_STORIES)
+    def shares(self, terms: Ints, priors: Reals, stories: Ints) -> Reals:
+        """The smoothed share that has each term, of so many stories in its language."""
+        counts = self.frequencies[terms % BUCKETS] + PRIOR_STORIES * priors
+        return counts / (stories + PRIOR_STORIES)
 
 
 def prior_share(word: str, language: str) -> float:

@@ -1,8 +1,10 @@
 """The part that each word plays in an English title or sentence, from its usage and neighbours."""
 
-from functools import lru_cache
-from typing import NamedTuple
+from sys import intern
 
+from msgspec import Struct
+
+from tidings.labels.memory import remembered
 from tidings.labels.usage import (
     ADJECTIVE,
     EITHER,
@@ -37,14 +39,13 @@ _AUXILIARIES = word_set("is are was were has have had will would can could shoul
 _EDGES = "\"'“”‘’«»()[],.;:!?"
 
 
-class Word(NamedTuple):
+class Word(Struct, frozen=True, gc=False):
     lower: str
     kind: str
     has_comma: bool
 
 
-@lru_cache(1 << 17)
-def word_of(piece: str) -> Word:
+def _word_of(piece: str) -> Word:
     lower = piece.strip(_EDGES).lower().replace("’", "'")
     if lower.endswith("'s"):
         kind = ADJECTIVE
@@ -58,7 +59,10 @@ def word_of(piece: str) -> Word:
         classes = english_usage().classes
         is_inflected = lower.endswith("s") and classes.get(lower[:-1]) == VERB
         kind = classes.get(lower, EITHER if is_inflected else NOUN)
-    return Word(lower, kind, piece[-1] == ",")
+    return Word(intern(lower), kind, piece[-1] == ",")
+
+
+word_of = remembered(_word_of, 80_000)
 
 
 def verbs_among(words: list[Word]) -> list[int]:

@@ -9,19 +9,28 @@ the candidates by their expected overlap with that editor's headline, and by the
 import re
 from collections.abc import Sequence
 from functools import cache
-from math import exp, log
-from operator import mul
-from typing import NamedTuple
+from itertools import chain
 
 import msgspec
+import numpy as np
 
+from tidings.labels.bags import (
+    Bags,
+    Numbers,
+    Reals,
+    best_of_each,
+    owners,
+    sizes_of,
+    weighted_sum,
+)
 from tidings.labels.clauses import REPORTING, Clause, Cut, before_full_stop, clauses, without_role
 from tidings.labels.grammar import EVENTS
-from tidings.labels.noun_phrases import event_phrases
-from tidings.labels.pool import Line, Pool
+from tidings.labels.noun_phrases import WIDE_DOSSIER, event_phrases
+from tidings.labels.pool import Line, Pool, Pools
 from tidings.labels.prose import Sentence, cite, opening_spans, statements
 from tidings.labels.titles import bare_title
 from tidings.labels.usage import shipped_data, word_set
+from tidings.labels.word_features import FIRST_NAMES, word_features
 from tidings.model.labels import Citation, Report
 from tidings.text.casing import is_shouted, restore_case
 
@@ -33,13 +42,13 @@ CLIPPED_HEADLINE = 100  # characters, of speech or a table that has no sentences
 LEAD = 600  # characters in which a story's first sentence is looked for
 CONTENDERS = 4  # titles that clauses are cut from
 CLAUSES_PER_LEAD = 2
-WIDE_DOSSIER = 5  # reports
 # In expected overlap: how much better a headline must be to replace the one that readers know,
 # and what a flaw costs.
 MARGIN, FLAW = 0.08, 0.03
 # A clause tells one event, so news that runs for weeks is better named by a noun phrase.
 SAGA_DAYS, SAGA = 14, 0.1
 
+_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 _TICKER = re.compile(r"<\S+>")
 _CUTS = [cut for cut in Cut if cut != Cut.NONE]
 _VAGUE = word_set("i we you your our my he she they it this here why how what")
@@ -48,58 +57,53 @@ _VAGUE = word_set("i we you your our my he she they it this here why how what")
 class Ranker(msgspec.Struct):
     """Written by training/fit_headlines.py."""
 
-    words: list[float]  # logistic regression over `Pool.word_features`
+    words: list[float]  # logistic regression over `word_features`
     candidates: list[float]  # linear regression over `candidate_features`
 
 
-class Candidate(NamedTuple):
+class Candidate(msgspec.Struct, gc=False):
     text: str
     line: Line
     clause: Clause
 
 
-def headline(
-    reports: Sequence[Report], leads: Sequence[Sentence], previous: Citation | None = None
-) -> Citation:
-    """`previous` stays while its report is among these and nothing is clearly better."""
-    pool = Pool(reports, leads)
-    lines = pool.central_lines(CONTENDERS)
-    if previous and all(line.report.id != previous.story for line in lines):
-        lines = lines + [line for line in pool.lines if line.report.id == previous.story]
-    found = candidates(pool, lines)
-    if not found:
-        return lone_headline(reports[0], [])
-    ranker = _ranker()
-    chances = word_chances(pool, found, ranker.words)
-
-    days = [report.day for report in reports]
-    is_saga = len(reports) >= WIDE_DOSSIER and max(days) - min(days) > SAGA_DAYS
-
-    def merit(candidate: Candidate) -> float:
-        overlap: float = sum(
-            map(mul, candidate_features(candidate, pool, chances), ranker.candidates)
-        )
-        is_known = previous is not None and candidate.text.lower() == previous.text.lower()
-        names_saga = is_saga and candidate.clause.cut == Cut.NOUN_PHRASE
-        return overlap + MARGIN * is_known + SAGA * names_saga - FLAW * _flaws(candidate)
-
-    _, line, clause = max(found, key=merit)
-    return _quietly(line.report, clause.start, clause.end, line.in_title)
+Candidates = Sequence[Sequence[Candidate]]  # of each pool
 
 
-def candidates(pool: Pool, lines: Sequence[Line]) -> list[Candidate]:
-    """The clauses of these lines, and the noun phrases of all."""
-    found = [(line, clause) for line in lines for clause in _clauses_of(line, pool.language)]
-    if pool.language == "en":
-        # "Yemen raid" serves a dossier too wide for any one title, but is too little for two.
-        shortest = 2 if len(pool.reports) >= WIDE_DOSSIER else 3
-        found += event_phrases(pool, shortest)
-    spans = (Candidate(line.whole[each.start : each.end], line, each) for line, each in found)
+def headlines(each_pool: Sequence[Pool], previous: Sequence[Citation | None]) -> list[Citation]:
+    """A previous headline stays while its report is in the pool and nothing is clearly better."""
+    if not each_pool:
+        return []
+    pools, ranker = Pools(each_pool), _ranker()
+    found = candidates(pools, previous)
+    flat = list(chain.from_iterable(found))
+    overlaps = weighted_sum(candidate_features(pools, found, ranker.words), ranker.candidates)
+    merits = overlaps + list(chain.from_iterable(map(_favours, each_pool, found, previous)))
+    winners = iter(best_of_each(np.arange(len(flat)), merits, owners(found), 1).tolist())
     return [
-        each
-        for each in spans
-        if len(each.text) <= LONGEST_HEADLINE and any(map(str.isalnum, each.text))
+        _cited(flat[next(winners)]) if its else lone_headline(pool.reports[0], [])
+        for pool, its in zip(each_pool, found, strict=True)
     ]
+
+
+def candidates(pools: Pools, previous: Sequence[Citation | None]) -> Candidates:
+    """The clauses of the central lines and of the previous headline's; the noun phrases of all."""
+    found = []
+    for pool, lines, phrases, known in zip(
+        pools.each, pools.central_lines(CONTENDERS), event_phrases(pools), previous, strict=True
+    ):
+        if known and all(line.report.id != known.story for line in lines):
+            lines += [line for line in pool.lines if line.report.id == known.story]
+        spans = [(line, clause) for line in lines for clause in _clauses_of(line, pool.language)]
+        found.append(
+            [
+                Candidate(text, line, clause)
+                for line, clause in spans + phrases
+                if len(text := line.whole[clause.start : clause.end]) <= LONGEST_HEADLINE
+                and _LETTER_OR_DIGIT.search(text)
+            ]
+        )
+    return found
 
 
 def _clauses_of(line: Line, language: str) -> list[Clause]:
@@ -112,39 +116,59 @@ def _clauses_of(line: Line, language: str) -> list[Clause]:
     return found
 
 
-def word_chances(pool: Pool, found: Sequence[Candidate], weights: list[float]) -> dict[int, float]:
-    """For each term of the candidates, the probability that an editor's headline has it."""
-    return {
-        term: 1 / (1 + exp(-sum(map(mul, features, weights))))
-        for term, features in pool.word_features([each.text for each in found]).items()
-    }
-
-
-def candidate_features(candidate: Candidate, pool: Pool, chances: dict[int, float]) -> list[float]:
-    text, cut = candidate.text, candidate.clause.cut
-    words = text.lower().split()
-    terms = pool.terms.of(text.split())
-    expected_overlap = sum([chances.get(term, 0) for term in set(terms)])
-    breadth = log(len(pool.reports))  # the wider a dossier, the shorter its name
+def candidate_features(pools: Pools, found: Candidates, word_weights: list[float]) -> list[Numbers]:
+    """Each feature's values for all the candidates."""
+    texts = [[each.text for each in its] for its in found]
+    flat, dossiers = list(chain.from_iterable(texts)), owners(found)
+    said = pools.texts_of(texts)
+    bags = Bags(said, dossiers)
+    places, columns = pools.bags.find(bags.terms, bags.dossiers)
+    chances = np.bincount(places, _word_chances(pools, texts, word_weights)[columns], bags.width)
+    lengths = np.bincount(said.rows, minlength=len(flat))
+    # The wider a dossier, the shorter its name.
+    breadth = np.log(sizes_of(pool.reports for pool in pools.each))[dossiers]
+    cuts = np.fromiter((each.clause.cut for its in found for each in its), int)
+    words = [text.lower().split() for text in flat]
     return [
-        2 * expected_overlap / (len(terms) + IDEAL_WORDS),
-        len(terms) / IDEAL_WORDS,
-        len(terms) / IDEAL_WORDS * breadth,
-        max(len(terms) - IDEAL_WORDS - 3, 0),
-        *[cut == each for each in _CUTS],
-        (cut == Cut.NOUN_PHRASE) * breadth,
-        ":" in text,
-        text[0] in "'‘\"“",
-        not _VAGUE.isdisjoint(words),
-        not REPORTING.isdisjoint(words),
+        2 * bags.by_row(chances) / (lengths + IDEAL_WORDS),
+        lengths / IDEAL_WORDS,
+        lengths / IDEAL_WORDS * breadth,
+        np.maximum(lengths - IDEAL_WORDS - 3, 0),
+        *[cuts == each for each in _CUTS],
+        (cuts == Cut.NOUN_PHRASE) * breadth,
+        np.array([":" in text for text in flat]),
+        np.array([text[0] in "'‘\"“" for text in flat]),
+        ~np.fromiter(map(_VAGUE.isdisjoint, words), bool),
+        ~np.fromiter(map(REPORTING.isdisjoint, words), bool),
     ]
 
 
-def _flaws(candidate: Candidate) -> int:
+def _word_chances(pools: Pools, texts: Sequence[Sequence[str]], weights: list[float]) -> Reals:
+    """For each term of the texts, the probability that an editor's headline has it."""
+    columns, features = word_features(pools, texts)
+    chances = np.zeros(pools.bags.width)
+    chances[columns] = 1 / (1 + np.exp(-weighted_sum(features, weights)))
+    return chances
+
+
+def _favours(pool: Pool, found: Sequence[Candidate], previous: Citation | None) -> list[float]:
     """What overlap with an editor's words does not show, but a reader minds."""
-    text = candidate.text
-    names_no_event = not candidate.clause.has_verb and EVENTS.isdisjoint(text.lower().split())
-    return names_no_event + 2 * ("?" in text) + ("\ufffd" in text)
+    days = [report.day for report in pool.reports]
+    is_saga = len(days) >= WIDE_DOSSIER and max(days) - min(days) > SAGA_DAYS
+    known = previous and previous.text.lower()
+    favours = []
+    for each in found:
+        text = each.text.lower()
+        names_no_event = not each.clause.has_verb and EVENTS.isdisjoint(text.split())
+        flaws = names_no_event + 2 * ("?" in text) + ("\ufffd" in text)
+        names_saga = is_saga and each.clause.cut == Cut.NOUN_PHRASE
+        favours.append(MARGIN * (text == known) + SAGA * names_saga - FLAW * flaws)
+    return favours
+
+
+def _cited(candidate: Candidate) -> Citation:
+    line, clause = candidate.line, candidate.clause
+    return _quietly(line.report, clause.start, clause.end, line.in_title)
 
 
 def lone_headline(report: Report, leads: Sequence[Sentence]) -> Citation:
@@ -153,13 +177,14 @@ def lone_headline(report: Report, leads: Sequence[Sentence]) -> Citation:
     in_title = start < end
     text = report.title if in_title else report.text
     if not in_title:
-        first = next(opening_spans(text, LEAD), (0, 0)) if not leads else leads[0][1:3]
+        first = (leads[0].start, leads[0].end) if leads else next(opening_spans(text, LEAD), (0, 0))
         start, end = first[0], before_full_stop(text, first[1])
         if start >= end:  # nothing but "LIVE:", say
             return cite(report, 0, min(len(report.title), LONGEST_HEADLINE), True)
     if len(text[start:end].split()) > LONGEST_TITLE:
         found = clauses(text, start, end, report.analysis.language)
-        start, end, *_ = min(found, key=lambda clause: _awkwardness(text, clause))
+        best = min(found, key=lambda clause: _awkwardness(text, clause))
+        start, end = best.start, best.end
     if end - start > LONGEST_HEADLINE:
         limit = start + CLIPPED_HEADLINE
         end = max(text.rfind(" ", start, limit), 0) or limit
@@ -190,9 +215,12 @@ def lead_of(report: Report) -> list[Sentence]:
 
 def _people(line: Line) -> list[str]:
     """The full names and surnames of the story's first people, where they stand within the line."""
-    names = [name.text for name in line.report.analysis.names[:6] if name.type == "person"]
-    forms = dict.fromkeys(form for name in names for form in (name, _surname(name)))
-    return [form for form in forms if f" {form} " in line.text]
+    forms = {}
+    for name in line.report.analysis.names[:FIRST_NAMES]:
+        if name.type == "person":
+            forms[name.text] = forms[_surname(name.text)] = True
+    text = line.text
+    return [form for form in forms if f" {form} " in text]
 
 
 def _surname(name: str) -> str:

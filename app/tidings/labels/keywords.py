@@ -4,14 +4,27 @@ Both models are over stories, not tokens: p is the share of the dossier's report
 phrase, q the share of the collection's, and the phrase contributes p log(p / q).
 """
 
+import struct
 from collections import Counter
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from itertools import chain
-from math import log
-from operator import itemgetter
 
+import numpy as np
+
+from tidings.labels.bags import (
+    Bags,
+    Texts,
+    best_of_each,
+    changes,
+    greatest,
+    listed,
+    owners,
+    sizes_of,
+    unpacked,
+)
 from tidings.labels.collection import Collection, prior_share
+from tidings.labels.memory import remembered
 from tidings.labels.terms import terms_in
 from tidings.model.analysis import Name
 from tidings.model.labels import Report
@@ -25,63 +38,92 @@ COMMONEST = 0.08  # a word in more of all stories than this ("people", "year") d
 RAREST = 3e-4  # rarer than this is no more telling, and as often a typing error
 OPENING = 1500  # characters in which a lone story's phrases are counted
 
+_TERM_AND_PRIOR = np.dtype([("term", np.int64), ("prior", np.float64)])
+
 
 def keywords(
-    reports: Sequence[Report], collection: Collection, names: Sequence[Name] = ()
+    samples: Sequence[Sequence[Report]], names: Sequence[Sequence[Name]], collection: Collection
+) -> list[list[str]]:
+    """Best first, as they are written; none repeats another or a name. One language a sample."""
+    offered, counts = zip(*map(_counted_phrases, samples), strict=True)
+    languages = [reports[0].analysis.language for reports in samples]
+    phrases, dossiers = list(chain.from_iterable(offered)), owners(offered)
+    packed = [
+        b"".join(map(look_up, phrase.replace("-", " ").split()))
+        for look_up, its in zip(map(_terms_and_priors, languages), offered, strict=True)
+        for phrase in its
+    ]
+    words, rows = unpacked(packed, _TERM_AND_PRIOR)
+    terms, priors = words["term"], words["prior"]
+
+    # A phrase is as rare as its rarest word, and rarer with every other.
+    rarest = np.flatnonzero(1 / priors == greatest(1 / priors, rows, len(phrases))[rows])
+    rarest = rarest[changes(rows[rarest])]
+    stories = np.array([collection.stories.get(language, 0) for language in languages])
+    q = np.ones(len(phrases))
+    q[rows[rarest]] = collection.shares(
+        terms[rarest], priors[rarest], stories[dossiers[rows[rarest]]]
+    )
+    telling = np.flatnonzero(q < COMMONEST)
+    companions = np.bincount(Bags(Texts(terms, rows), dossiers).rows, minlength=len(phrases)) - 1
+    q = (q + RAREST) * SHARE_WITH_COMPANION**companions
+
+    count, reports = np.fromiter(chain.from_iterable(counts), float), sizes_of(samples)[dossiers]
+    # One story stands for its dossier: a phrase that it repeats, other reports would have too.
+    # Of several, half a report is taken off, so that what one report alone says comes last.
+    p = np.where(reports == 1, 1 - 2 / (np.maximum(count, 1) + 2), (count - 0.5) / reports)
+
+    ranked = best_of_each(telling, p * np.log(p / q), dossiers, CANDIDATES)
+    terms_of = listed(terms, rows, len(phrases))
+    return [
+        _distinct(order, phrases, terms_of, *dossier)
+        for order, *dossier in zip(
+            listed(ranked, dossiers[ranked], len(samples)), samples, names, strict=True
+        )
+    ]
+
+
+def _counted_phrases(reports: Sequence[Report]) -> tuple[list[str], list[int]]:
+    """The candidates, and how many reports have each or, of one report, how often it says it."""
+    if len(reports) == 1:
+        phrases = reports[0].analysis.phrases[:CANDIDATES]
+        opening = f"{reports[0].title} {reports[0].text[:OPENING]}".lower()
+        return phrases, list(map(opening.count, phrases))
+    counts = Counter(chain(*[report.analysis.phrases[:PHRASES_PER_REPORT] for report in reports]))
+    phrases = sorted(counts, key=counts.__getitem__, reverse=True)[:CANDIDATES]
+    return phrases, list(map(counts.__getitem__, phrases))
+
+
+def _distinct(
+    order: Iterable[int],
+    phrases: list[str],
+    terms_of: list[list[int]],
+    reports: Sequence[Report],
+    names: Sequence[Name],
 ) -> list[str]:
-    """Best first, as they are written; none repeats another or a name. One language only."""
-    language = reports[0].analysis.language
-    contributions = []
-    for phrase, p in _shares_in_dossier(reports):
-        terms, rarest, prior = _terms(phrase, language)
-        q = collection.share(rarest, prior, language)
-        if terms and q < COMMONEST:
-            q = (q + RAREST) * SHARE_WITH_COMPANION ** (len(terms) - 1)
-            contributions.append((p * log(p / q), phrase, terms))
     chosen: list[str] = []
     used: set[int] = set()
-    for _, phrase, terms in sorted(contributions, key=itemgetter(0), reverse=True):
-        if used.isdisjoint(terms):
-            written = _as_written(phrase, reports)
-            if written != phrase and any(written.title() in name.text for name in names):
+    for row in order:
+        if used.isdisjoint(terms_of[row]):
+            written = _as_written(phrases[row], reports)
+            if written != phrases[row] and any(written.title() in name.text for name in names):
                 continue
-            used.update(terms)
+            used.update(terms_of[row])
             chosen.append(written)
             if len(chosen) == MOST_KEYWORDS:
                 break
     return chosen
 
 
-def _shares_in_dossier(reports: Sequence[Report]) -> list[tuple[str, float]]:
-    if len(reports) == 1:
-        return _shares_in_story(reports[0])
-    phrases = (report.analysis.phrases[:PHRASES_PER_REPORT] for report in reports)
-    counts = Counter(chain.from_iterable(phrases)).most_common(CANDIDATES)
-    # Half a report is taken off, so that what one report alone says comes last.
-    return [(phrase, (count - 0.5) / len(reports)) for phrase, count in counts]
+@cache
+def _terms_and_priors(language: str) -> Callable[[str], bytes]:
+    """Gives a word's terms but for stop words, each with the word's share of all news."""
 
+    def pack(word: str) -> bytes:
+        terms, prior = terms_in(language).of(word), prior_share(word, language)
+        return b"".join([struct.pack("qd", term, prior) for term in terms if term > 0])
 
-def _shares_in_story(report: Report) -> list[tuple[str, float]]:
-    """One story stands for its dossier: a phrase that it repeats, other reports would have too."""
-    opening = f"{report.title} {report.text[:OPENING]}".lower()
-    return [
-        (phrase, 1 - 2 / ((opening.count(phrase) or 1) + 2))
-        for phrase in report.analysis.phrases[:CANDIDATES]
-    ]
-
-
-@lru_cache(1 << 17)
-def _terms(phrase: str, language: str) -> tuple[tuple[int, ...], int, float]:
-    """The phrase's terms, the rarest of them, and that one's share of all news."""
-    terms = terms_in(language)
-    priors = {
-        term: prior_share(word, language)
-        for word in phrase.replace("-", " ").split()
-        for term in terms[word]
-        if term > 0
-    }
-    rarest = min(priors, key=priors.__getitem__, default=0)
-    return tuple(priors), rarest, priors.get(rarest, 1.0)
+    return remembered(pack, 40_000)
 
 
 def _as_written(phrase: str, reports: Sequence[Report]) -> str:

@@ -3,16 +3,19 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import takewhile
+from itertools import islice
+
+import numpy as np
 
 from tidings.labels.clauses import Clause, Cut
-from tidings.labels.grammar import EVENTS, word_of
-from tidings.labels.pool import Line, Pool
+from tidings.labels.grammar import EVENTS, Word, word_of
+from tidings.labels.pool import Line, Pools
 from tidings.labels.terms import terms_in
 from tidings.labels.usage import ADJECTIVE, FUNCTION_WORD, NOMINAL, VERB, word_set
 from tidings.text.wordlists import calendar_words
 
 LONGEST = 10  # words, as in the paper
+WIDE_DOSSIER = 5  # reports
 
 # What follows one of these may never have happened: "calls for [Moen's resignation]".
 _UNREAL = word_set(
@@ -26,65 +29,73 @@ _PIECE = re.compile(r"\S+")
 _LINKS = frozenset(("of", "in", "on", "at", "over", "to", "for"))
 
 
-def event_phrases(pool: Pool, shortest: int) -> Iterator[tuple[Line, Clause]]:
-    """Each phrase that has a trigger, and is headed by a word for an event that reports share."""
-    if not (events := pool.agreed(_event_terms())):
-        return
-    triggers = pool.triggers()
-    for line in pool.lines_with(events):
-        for start, end in _phrases(line.whole, *line.span, events, shortest):
-            if not triggers.isdisjoint(pool.terms.of(line.whole[start:end].split())):
-                yield line, Clause(start, end, Cut.NOUN_PHRASE, False)
+def event_phrases(pools: Pools) -> Iterator[list[tuple[Line, Clause]]]:
+    """The phrases that have a trigger, and are headed by a word for an event that reports share."""
+    agreed = pools.agreed(np.array(list(_event_terms().values())))
+    for pool, triggers, events, lines in zip(pools.each, pools.triggers(), *agreed, strict=True):
+        # "Yemen raid" serves a dossier too wide for any one title, but is too little for two.
+        shortest = 2 if len(pool.reports) >= WIDE_DOSSIER else 3
+        yield [
+            (line, Clause(start, end, Cut.NOUN_PHRASE, False))
+            for line in (lines if pool.language == "en" else ())
+            for start, end in _phrases(line.whole, *line.span, events, shortest)
+            if any(term in triggers for term in pool.terms.of(line.whole[start:end]))
+        ]
 
 
 def _phrases(
-    text: str, start: int, end: int, events: set[int], shortest: int
+    text: str, start: int, end: int, events: list[int], shortest: int
 ) -> Iterator[tuple[int, int]]:
-    words = list(map(word_of, text[start:end].split()))
-    factual = takewhile(lambda word: word.lower not in _UNREAL, words)
-    heads = [
-        at
-        for at, word in enumerate(factual)
-        if word.lower in EVENTS and terms_in("en")[word.lower][0] in events
-    ]
-    if not heads:
-        return
-    pieces = list(_PIECE.finditer(text, start, end))
-    is_nominal = [
-        (word.kind in NOMINAL or word.lower in EVENTS) and bool(_PLAIN_WORD.fullmatch(piece[0]))
-        for word, piece in zip(words, pieces, strict=True)
-    ] + [False]
-    closes = [piece[0][-1] in _CLOSING for piece in pieces[:-1]] + [True]
-    for head in heads:
-        if not is_nominal[head] or (is_nominal[head + 1] and not closes[head]):
+    pieces = text[start:end].split()
+    words = list(map(word_of, pieces))
+    for head, word in enumerate(words):
+        if word.lower in _UNREAL:
+            return
+        if word.lower not in EVENTS or _event_terms()[word.lower] not in events:
             continue
-        first = head
-        while first and is_nominal[first - 1] and not closes[first - 1]:
-            first -= 1
-        while first < head and pieces[first][0] in _DISPENSABLE:
-            first += 1
-        lasts = []
-        if closes[head] or words[head + 1].kind in (FUNCTION_WORD, VERB):
-            lasts.append(head)
-        if not closes[head] and words[head + 1].lower in _LINKS and is_nominal[head + 2]:
-            last = head + 2
-            while is_nominal[last + 1] and not closes[last]:
-                last += 1
-            # Before any other word the phrase may well go on: "Trump campaign spy".
-            if closes[last] or words[last + 1].kind == FUNCTION_WORD:
-                lasts.append(last)
-        for last in lasts:
-            begin = pieces[first].start()
-            phrase = text[begin : pieces[last].end()].rstrip(_CLOSING)
+        for first, last in _headed_by(head, pieces, words):
             if (
-                words[last].lower not in calendar_words()
-                and shortest <= last - first + 1 <= LONGEST
-                and phrase[0].isupper()
+                shortest <= last - first + 1 <= LONGEST
+                and pieces[first][0].isupper()
+                and words[last].lower not in calendar_words()
                 and words[last].kind != ADJECTIVE
             ):
-                yield begin, begin + len(phrase)
+                spans = list(islice(_PIECE.finditer(text, start, end), first, last + 1))
+                begin = spans[0].start()
+                yield begin, begin + len(text[begin : spans[-1].end()].rstrip(_CLOSING))
+
+
+def _headed_by(head: int, pieces: list[str], words: list[Word]) -> Iterator[tuple[int, int]]:
+    """The first and last word of the head's own phrase, and of that with its complement."""
+
+    def is_nominal(at: int) -> bool:
+        return (
+            at < len(words)
+            and (words[at].kind in NOMINAL or words[at].lower in EVENTS)
+            and bool(_PLAIN_WORD.fullmatch(pieces[at]))
+        )
+
+    def closes(at: int) -> bool:
+        return at == len(pieces) - 1 or pieces[at][-1] in _CLOSING
+
+    if not is_nominal(head) or (is_nominal(head + 1) and not closes(head)):
+        return
+    first = head
+    while first and is_nominal(first - 1) and not closes(first - 1):
+        first -= 1
+    while first < head and pieces[first] in _DISPENSABLE:
+        first += 1
+    if closes(head) or words[head + 1].kind in (FUNCTION_WORD, VERB):
+        yield first, head
+    if not closes(head) and words[head + 1].lower in _LINKS and is_nominal(head + 2):
+        last = head + 2
+        while is_nominal(last + 1) and not closes(last):
+            last += 1
+        # Before any other word the phrase may well go on: "Trump campaign spy".
+        if closes(last) or words[last + 1].kind == FUNCTION_WORD:
+            yield first, last
 
 
 @cache
-def _event_terms() -> frozenset[int]:
-    return frozenset(terms_in("en")[word][0] for word in EVENTS)
+def _event_terms() -> dict[str, int]:
+    return {word: terms_in("en").of(word)[0] for word in EVENTS}

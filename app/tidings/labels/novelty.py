@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import chain
 
 from tidings.labels.prose import Sentence, statements
-from tidings.labels.representatives import by_day, in_main_language, representatives
+from tidings.labels.representatives import by_day, in_main_language, oldest_first, representatives
 from tidings.labels.terms import opening_terms, terms_in
 from tidings.labels.titles import bare_title
 from tidings.model.labels import ChronologyEntry, Citation, Report
@@ -26,7 +26,7 @@ def what_is_new(read: Sequence[Report], unread: Sequence[Report], most: int = 4)
     if not unread:
         return []
     known = set(chain.from_iterable(map(opening_terms, read)))
-    return _additions(in_main_language(unread), known, most, {})
+    return _additions(in_main_language(oldest_first(unread)), known, most, {})
 
 
 def chronology(
@@ -56,7 +56,7 @@ def _additions(
     reports = representatives(reports, REPORTS_PER_SENTENCE * most)
     terms = terms_in(reports[0].analysis.language)
     offers = [
-        (sentence, {term for term in terms.of(sentence.pieces) if term > 0})
+        (sentence, {term for term in terms.of(sentence.text) if term > 0})
         for report in reports
         for sentence in _opening(report, read)
     ]
@@ -89,5 +89,5 @@ def _opening(report: Report, read: Mapping[int, list[Sentence]]) -> list[Sentenc
     if sentences:
         return sentences[:OPENING_SENTENCES]
     start, end = bare_title(report.title, report.source)
-    pieces = report.title[start:end].split()
-    return [Sentence(report, start, end, pieces, len(pieces), 0, in_title=True)]
+    text = report.title[start:end]
+    return [Sentence(report, start, end, text, len(text.split()), 0, in_title=True)]

@@ -1,58 +1,40 @@
-"""The titles and lead sentences of a dossier, and the words that its headline should have."""
+"""The titles and lead sentences of dossiers, and the words that they share."""
 
-import re
-from collections import Counter
-from collections.abc import KeysView, Sequence
-from functools import lru_cache
-from itertools import chain
-from math import log, log1p
-from typing import NamedTuple
+from collections.abc import Sequence
+from itertools import chain, compress
 
-from tidings.labels.clauses import before_full_stop
-from tidings.labels.grammar import EVENTS, word_of
-from tidings.labels.prose import Sentence
-from tidings.labels.terms import opening_terms, terms_in
-from tidings.labels.titles import bare_title
-from tidings.labels.usage import (
-    ADJECTIVE,
-    ADVERB,
-    EITHER,
-    FUNCTION_WORD,
-    GERUND,
-    VERB,
-    english_usage,
+import numpy as np
+from msgspec import Struct
+
+from tidings.labels.bags import (
+    Bags,
+    Ints,
+    Texts,
+    best_of_each,
+    changes,
+    listed,
+    owners,
+    places_within,
 )
+from tidings.labels.clauses import before_full_stop
+from tidings.labels.prose import Sentence
+from tidings.labels.terms import terms_in
+from tidings.labels.titles import bare_title
 from tidings.model.labels import Report
 
-OPENING_TERMS = 50  # of a report: about its first two paragraphs
 TRIGGERS = 3  # the paper has one, which is mostly the actor rather than the event
-RAREST = 1e-5  # the share of stories that is assumed to have an unknown word
 AGREED = 0.15  # of the titles and leads
 LAST_PLACE = 12  # in a title; later words are all equally marginal
-FIRST_REPORTS, FIRST_NAMES = 4, 6  # the names that a headline can have are among these
-
-_QUOTED = re.compile(r"""['‘"“](?<!\S.)(.+?)['’"”](?!\w)""")
-_KINDS = (VERB, EITHER, GERUND, ADJECTIVE, ADVERB)
-_ROLES = {
-    "place": (1, 0, 0, 0),
-    "org": (0, 1, 0, 0),
-    "person": (0, 0, 1, 0),
-    "given name": (0, 0, 0, 1),
-}
-_NO_ROLE = (0, 0, 0, 0)
 
 
-class Line(NamedTuple):
+class Line(Struct, gc=False):
     """A report's title or, if it has none, its lead."""
 
     report: Report
+    whole: str  # the title or text that it is a span of
     start: int
     end: int
     in_title: bool
-
-    @property
-    def whole(self) -> str:
-        return self.report.title if self.in_title else self.report.text
 
     @property
     def text(self) -> str:
@@ -64,115 +46,89 @@ class Line(NamedTuple):
 
 
 class Pool:
+    """One dossier's titles and leads. The reports are of one language."""
+
     def __init__(self, reports: Sequence[Report], leads: Sequence[Sentence]) -> None:
         self.reports = reports
         self.language = reports[0].analysis.language
         self.terms = terms_in(self.language)
-        titles = (
-            Line(each, *bare_title(each.title, each.source), True) for each in reports if each.title
+        spans = (
+            Line(each, each.title, *bare_title(each.title, each.source), True) for each in reports
         )
-        self.lines = [title for title in titles if title.start < title.end]
-        titled = {line.report.id for line in self.lines}
-        self._lines = [self.terms.of(line.text.split()) for line in self.lines]
-        self._leads = [self.terms.of(lead.pieces) for lead in leads] or self._lines
-        for lead, terms in zip(leads, self._leads, strict=False):
-            if lead.report.id not in titled:
-                self.lines.append(Line(lead.report, lead.start, lead.end, False))
-                self._lines.append(terms)
-        self._in_lines = Counter(chain.from_iterable(map(set, self._lines)))
-        self._in_leads = Counter(chain.from_iterable(map(set, self._leads)))
-
-    def triggers(self) -> set[int]:
-        """The terms that most titles and leads have."""
-        terms = dict.fromkeys(term for line in self._lines for term in line if term > 0)
-        ranked = sorted(terms, key=lambda term: -self._in_lines[term] - self._in_leads.get(term, 0))
-        return set(ranked[:TRIGGERS])
-
-    def agreed(self, terms: frozenset[int]) -> set[int]:
-        """Those of the terms that are the dossier's, and not just one report's angle."""
-        needed = max(2, AGREED * (len(self._lines) + len(self._leads)))
-        used = terms.intersection(self._in_lines)
-        return {term for term in used if self._in_lines[term] + self._in_leads[term] >= needed}
-
-    def lines_with(self, terms: set[int]) -> list[Line]:
-        pairs = zip(self.lines, self._lines, strict=True)
-        return [line for line, its_terms in pairs if not terms.isdisjoint(its_terms)]
-
-    def word_features(self, texts: Sequence[str]) -> dict[int, list[float]]:
-        """For each term of these texts, what tells whether an editor would use it."""
-        joined = "\n".join(texts)
-        distinct = dict.fromkeys(joined.split())
-        pieces = {term: piece for piece in distinct for term in self.terms[piece]}
-        places = {term: at for line in self._lines for at, term in enumerate(line[:LAST_PLACE])}
-        quoted = self.terms.of(" ".join(_QUOTED.findall(joined)).split())
-        roles = self._roles()
-        in_openings, prominence = self._openings(pieces.keys())
-        features = {}
-        for term, piece in pieces.items():
-            in_lines = self._in_lines[term] / len(self._lines)
-            in_leads = self._in_leads.get(term, 0) / len(self._leads)
-            features[term] = [
-                *((1, 0, in_lines, 0) if term > 0 else (0, 1, 0, in_lines)),
-                (term > 0) * in_lines / len(self._lines),  # one title of two proves little
-                in_leads,
-                (term < 0) * in_leads,
-                in_leads > 0,
-                in_openings[term],
-                prominence[term],
-                places.get(term, LAST_PLACE) / LAST_PLACE,
-                term in quoted,
-                *_form(piece),
-                *roles.get(term, _NO_ROLE),
-            ]
-        return features
-
-    def _openings(self, terms: KeysView[int]) -> tuple[dict[int, float], dict[int, float]]:
-        """The share of reports that open with each term, and how often they return to it."""
-        shares, prominence = dict.fromkeys(terms, 0.0), dict.fromkeys(terms, 0.0)
-        part = 1 / len(self.reports)
-        for report in self.reports:
-            counts = report.analysis.profile.counts[:OPENING_TERMS]
-            scale = part / log1p(max(counts, default=1))
-            for term, count in zip(opening_terms(report), counts, strict=False):
-                if term in shares:
-                    shares[term] += part
-                    prominence[term] += log1p(count) * scale
-        return shares, prominence
-
-    def _roles(self) -> dict[int, tuple[int, ...]]:
-        roles: dict[int, tuple[int, ...]] = {}
-        for report in self.reports[:FIRST_REPORTS]:
-            for name in report.analysis.names[:FIRST_NAMES]:
-                terms = self.terms.of(name.text.split())
-                roles.update(dict.fromkeys(terms, _ROLES[name.type]))
-                if name.type == "person":
-                    roles.update(dict.fromkeys(terms[:-1], _ROLES["given name"]))
-        return roles
-
-    def central_lines(self, count: int) -> list[Line]:
-        """The lines whose words the other lines and the leads share most."""
-        if len(self.lines) <= count:
-            return self.lines
-        shared = [
-            sum(
-                [
-                    self._in_lines[term] + self._in_leads[term] / 2
-                    for term in set(terms[:LAST_PLACE])
-                    if term > 0
-                ]
-            )
-            / (min(len(terms), LAST_PLACE) + LAST_PLACE)
-            for terms in self._lines
+        titles = [title for title in spans if title.start < title.end]
+        titled = {title.report.id for title in titles}
+        self.rows = titles + [
+            Line(lead.report, lead.report.text, lead.start, lead.end, False) for lead in leads
         ]
-        best = sorted(range(len(shared)), key=lambda at: -shared[at])[:count]
-        return [self.lines[at] for at in sorted(best)]
+        self.is_line = [True] * len(titles) + [lead.report.id not in titled for lead in leads]
+        self.is_lead = [not leads] * len(titles) + [True] * len(leads)
+
+    @property
+    def lines(self) -> list[Line]:
+        return list(compress(self.rows, self.is_line))
 
 
-@lru_cache(1 << 16)
-def _form(piece: str) -> tuple[float, ...]:
-    word = word_of(piece)
-    is_article = word.lower in ("a", "an", "the")
-    share = english_usage().shares.get(word.lower, 0) + RAREST
-    rarity = 0 if word.kind == FUNCTION_WORD else log(share) / log(RAREST)
-    kinds = [word.kind == kind for kind in _KINDS]
-    return is_article, word.lower[:1].isdigit(), word.lower in EVENTS, rarity, *kinds
+class Pools:
+    """Several dossiers' pools, counted together. Every list is in the order of the pools."""
+
+    def __init__(self, pools: Sequence[Pool]) -> None:
+        self.each = pools
+        self._rows = [line for pool in pools for line in pool.rows]
+        self._dossiers = owners([pool.rows for pool in pools])
+        self._is_line = np.fromiter(chain.from_iterable(pool.is_line for pool in pools), bool)
+        is_lead = np.fromiter(chain.from_iterable(pool.is_lead for pool in pools), bool)
+        self._texts = self.texts_of([[line.text for line in pool.rows] for pool in pools])
+        self._places = places_within(self._texts.rows)
+        self.bags = bags = Bags(self._texts, self._dossiers)
+        # For each column: how many lines and leads have its term, and how many its dossier has.
+        self.in_lines, self.in_leads = bags.by_column(self._is_line), bags.by_column(is_lead)
+        self.line_counts = np.bincount(self._dossiers, self._is_line)[bags.dossiers]
+        self.lead_counts = np.bincount(self._dossiers, is_lead)[bags.dossiers]
+
+    def texts_of(self, texts: Sequence[Sequence[str]]) -> Texts:
+        """The terms of some texts for each pool, in its language."""
+        by_pool = zip(self.each, texts, strict=True)
+        return Texts.of([pool.terms.packed(text) for pool, its in by_pool for text in its])
+
+    def triggers(self) -> list[list[int]]:
+        """The terms that most titles and leads have; of equals, the first."""
+        bags, support = self.bags, self.in_lines + self.in_leads
+        entries = np.flatnonzero(self._is_line[bags.rows] & (bags.terms > 0)[bags.columns])
+        entries = entries[changes(bags.columns[entries])]
+        columns = bags.columns[entries[np.argsort(bags.firsts[entries])]]
+        return self._terms_of(best_of_each(columns, support, bags.dossiers, TRIGGERS))
+
+    def agreed(self, terms: Ints) -> tuple[list[list[int]], list[list[Line]]]:
+        """Those of the terms that are the dossier's, not one report's angle, and their lines."""
+        needed = np.maximum(2, AGREED * (self.line_counts + self.lead_counts))
+        is_agreed = (self.in_lines > 0) & (self.in_lines + self.in_leads >= needed)
+        is_agreed[is_agreed] = np.isin(self.bags.terms[is_agreed], terms)
+        columns = np.flatnonzero(is_agreed)
+        rows = np.flatnonzero(self._is_line & (self.bags.by_row(is_agreed) > 0))
+        by_dossier = columns[np.argsort(self.bags.dossiers[columns])]
+        return self._terms_of(by_dossier), self._lines_of(rows)
+
+    def central_lines(self, count: int) -> list[list[Line]]:
+        """The lines whose words the other lines and the leads share most."""
+        bags = self.bags
+        support = (self.in_lines + self.in_leads / 2) * (bags.terms > 0)
+        is_early = self._places[bags.firsts] < LAST_PLACE
+        shared = np.bincount(bags.rows, support[bags.columns] * is_early, bags.height)
+        lengths = np.bincount(self._texts.rows, minlength=bags.height)
+        centrality = shared / (np.minimum(lengths, LAST_PLACE) + LAST_PLACE)
+        best = best_of_each(np.flatnonzero(self._is_line), centrality, self._dossiers, count)
+        return self._lines_of(np.sort(best))
+
+    def places_in_lines(self) -> Ints:
+        """For each column, how far into the last line that opens with it its term stands."""
+        terms, rows = self._texts
+        early = np.flatnonzero(self._is_line[rows] & (self._places < LAST_PLACE))
+        dossiers = self._dossiers[rows[early]]
+        return self.bags.assigned(terms[early], dossiers, self._places[early], LAST_PLACE)
+
+    def _terms_of(self, columns: Ints) -> list[list[int]]:
+        return listed(self.bags.terms[columns], self.bags.dossiers[columns], len(self.each))
+
+    def _lines_of(self, rows: Ints) -> list[list[Line]]:
+        by_pool = listed(rows, self._dossiers[rows], len(self.each))
+        return [[self._rows[row] for row in each] for each in by_pool]

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
-from typing import NamedTuple
+from itertools import chain, islice, pairwise, takewhile
+
+from msgspec import Struct
 
 from tidings.labels.usage import PREPOSITIONS, VERB, english_usage, english_verbs, word_set
 from tidings.model.labels import Citation, Report
@@ -17,18 +18,18 @@ UNSPACED_LANGUAGES = frozenset(("zh", "ja", "th", "lo", "km", "my"))
 
 _DATELINE = re.compile(
     r"""(?:>>+|[•*–—-])\s*
-    | [^()]{0,60}?\(\s?(?:AP|AFP|UPI|ANP|dpa|CNN\w*|Reuters|REUTERS|Xinhua|Bloomberg)\s?\)
+    | [^()]{0,60}+\(\s?(?:AP|AFP|UPI|ANP|dpa|CNN\w*|Reuters|REUTERS|Xinhua|Bloomberg)\s?\)
       (?!\s?[a-z,])[\s:–—―-]*
-    | [^()]{0,45}\([^()]{2,25}\)\s*(?:[–—―_]|--?\s)\s*(?=["“A-Z0-9])
+    | [^()]{0,45}+\([^()]{2,25}\)\s*(?:[–—―_]|--?\s)\s*(?=["“A-Z0-9])
     | \w+day,\s\w+\s\d\d?,\s\d{4}\s(?=[A-Z])
-    | [^/]{0,45}/[A-Z]{3,8}/\.?\s*
+    | [^/]{0,45}+/[A-Z]{3,8}/\.?\s*
     | [A-Z][A-Z.'’ ]{1,25}(?:,\s[\w. ]{2,20}){0,2}\s?(?:[–—―_]|--|\s-\s|:)\s*
       (?=["“A-Z0-9].?.?[a-z ])
     | (?:[A-Z][\w.]+,?\s){1,3}(?:[–—―]|--?)\s(?=[A-Z])""",
     re.VERBOSE,
 )
 _CONJUNCTION = re.compile(r"(?:But|And|Yet|However,|Meanwhile,|Still,)\s(?=[A-Z][a-z])")
-_PAIRED_MARK = re.compile(r"[\"“”„`()«»]|''")
+_QUOTES = ('"', "“", "”", "„", "``", "''")  # the last two as older wires type them
 _CLOSERS = "\"'”’»)」』 \u00a0"
 _STOPS = tuple(".!।。！۔")
 
@@ -82,21 +83,18 @@ _INSTRUCTIONS = word_set(
 )
 
 
-class Sentence(NamedTuple):
+class Sentence(Struct, gc=False):
     report: Report
     start: int
     end: int
-    pieces: list[str]  # its text, split at white space
+    text: str
     length: int  # in words
     position: int  # how many usable sentences of the story come before it
     in_title: bool = False
 
-    @property
-    def text(self) -> str:
-        return (self.report.title if self.in_title else self.report.text)[self.start : self.end]
-
     def cited(self) -> Citation:
-        return cite(self.report, self.start, self.end, self.in_title)
+        report = self.report
+        return Citation(self.text, report.id, report.version, self.start, self.end, self.in_title)
 
 
 def cite(report: Report, start: int, end: int, in_title: bool = False) -> Citation:
@@ -110,18 +108,21 @@ def statements(report: Report, characters: int) -> Iterator[Sentence]:
     position = 0
     for start, end in opening_spans(report.text, characters):
         text = report.text[start:end]
-        pieces = text.split()
-        length = len(text) // 2 if language in UNSPACED_LANGUAGES else len(pieces)
-        if SHORTEST <= length <= LONGEST and _is_whole(text) and _stands_alone(text, language):
-            yield Sentence(report, start, end, pieces, length, position)
+        if not _is_whole(text):
+            continue
+        lower = text.lower()
+        words = lower.split()
+        length = len(text) // 2 if language in UNSPACED_LANGUAGES else len(words)
+        if SHORTEST <= length <= LONGEST and _stands_alone(text, lower, words, language):
+            yield Sentence(report, start, end, text, length, position)
             position += 1
 
 
 def opening_spans(text: str, characters: int) -> Iterator[tuple[int, int]]:
     """Sentences without the dateline, credit or conjunction that they open with."""
-    spans = sentence_spans(text[:characters])
-    if len(text) > characters and len(spans) > 1:
-        spans.pop()
+    spans = iter(sentence_spans(text[:characters]))
+    if len(text) > characters:  # the last is cut off, and kept only for want of another
+        spans = chain(islice(spans, 1), (span for span, _ in pairwise(spans)))
     for start, end in spans:
         if start < DATELINE_WITHIN or not text[start].isalpha():
             while dateline := _DATELINE.match(text, start, end):
@@ -133,11 +134,13 @@ def opening_spans(text: str, characters: int) -> Iterator[tuple[int, int]]:
 
 
 def quotes_are_paired(text: str) -> bool:
-    if not _PAIRED_MARK.search(text):
-        return True
-    quotes = text.count('"') + text.count("“") + text.count("”") + text.count("„")
-    quotes += text.count("``") + text.count("''")  # as older wires type them
-    return not quotes % 2 and text.count("(") == text.count(")") and ("«" in text) == ("»" in text)
+    quotes = 0
+    for mark in _QUOTES:
+        if mark in text:  # far quicker than counting to 0
+            quotes += text.count(mark)
+    if ("(" in text or ")" in text) and text.count("(") != text.count(")"):
+        return False
+    return not quotes % 2 and ("«" in text) == ("»" in text)
 
 
 def has_quotation(text: str) -> bool:
@@ -145,7 +148,7 @@ def has_quotation(text: str) -> bool:
 
 
 def _is_whole(text: str) -> bool:
-    opens = text[0].isalnum() and (not text[0].islower() or text[1].isupper())  # "eBay"
+    opens = text[0].isalnum() and (not text[0].islower() or text[1:2].isupper())  # "eBay"
     return (
         opens
         and text.rstrip(_CLOSERS).endswith(_STOPS)
@@ -154,9 +157,7 @@ def _is_whole(text: str) -> bool:
     )
 
 
-def _stands_alone(text: str, language: str) -> bool:
-    lower = text.lower()
-    words = lower.split()
+def _stands_alone(text: str, lower: str, words: list[str], language: str) -> bool:
     first = _FIRST_WORD.match(lower)
     if first and (first[0] in _OPENERS.get(language, ()) or first[0] in _INSTRUCTIONS):
         return False

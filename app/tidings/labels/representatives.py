@@ -1,8 +1,8 @@
 """Choosing the few reports that a large dossier is labelled from."""
 
-from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
+from operator import attrgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,11 +16,15 @@ def vectors_of(analyses: Sequence[Analysis]) -> NDArray[np.int8]:
     return np.frombuffer(joined, np.int8).reshape(len(analyses), -1)
 
 
+def oldest_first(reports: Sequence[Report]) -> list[Report]:
+    return sorted(reports, key=attrgetter("day", "id"))
+
+
 def in_main_language(reports: Sequence[Report]) -> list[Report]:
-    """The reports in the dossier's commonest language, oldest first."""
-    ordered = sorted(reports, key=lambda report: (report.day, report.id))
-    ((language, _),) = Counter(each.analysis.language for each in ordered).most_common(1)
-    return [report for report in ordered if report.analysis.language == language]
+    """The reports in the commonest language; of equals, in that which comes first."""
+    languages = [report.analysis.language for report in reports]
+    main = max(dict.fromkeys(languages), key=languages.count)
+    return [report for report in reports if report.analysis.language == main]
 
 
 def representatives(reports: Sequence[Report], count: int) -> list[Report]:
@@ -28,9 +32,10 @@ def representatives(reports: Sequence[Report], count: int) -> list[Report]:
     if len(reports) <= count:
         return list(reports)
     vectors = vectors_of([report.analysis for report in reports]).astype(np.int64)
-    centrality = vectors @ vectors.sum(axis=0)
-    stretches = np.array_split(np.arange(len(reports)), count)
-    return [reports[stretch[centrality[stretch].argmax()]] for stretch in stretches]
+    centrality = (vectors @ vectors.sum(axis=0)).tolist()
+    size, longer = divmod(len(reports), count)
+    bounds = [stretch * size + min(stretch, longer) for stretch in range(count + 1)]
+    return [reports[max(range(*each), key=centrality.__getitem__)] for each in pairwise(bounds)]
 
 
 def by_day(reports: Sequence[Report]) -> list[tuple[int, list[Report]]]:

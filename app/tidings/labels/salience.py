@@ -1,21 +1,21 @@
 """A sentence's salience: Naive Bayes over binned features (Novalist 5.1)."""
 
-from bisect import bisect
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
-from itertools import chain, pairwise, repeat
-from math import exp
-from operator import mul
-from typing import NamedTuple
+from itertools import chain
 
 import msgspec
+import numpy as np
 
+from tidings.labels.bags import Bags, Numbers, Reals, Texts, greatest, owners
 from tidings.labels.prose import Sentence, has_quotation
 from tidings.labels.terms import terms_in
 from tidings.labels.usage import shipped_data
 
 TEMPERED = 0.7  # the features overlap, which Naive Bayes counts as independent evidence
+LEAD_SENTENCES = 2
+
+Prose = Sequence[Sequence[Sentence]]  # the sentences of each of a dossier's reports that has any
 
 
 class NaiveBayes(msgspec.Struct):
@@ -26,60 +26,54 @@ class NaiveBayes(msgspec.Struct):
     evidence: list[list[float]]  # for each feature and bin, log P(bin | salient) / P(bin | not)
 
 
-class Content(NamedTuple):
-    """What a sentence says."""
+class Contents:
+    """What the sentences of some dossiers say. Each array has a value for every sentence."""
 
-    sentence: Sentence
-    terms: set[int]  # stop words left out
-    pairs: set[int]  # hashes of adjacent terms
+    def __init__(self, dossiers: Sequence[Prose]) -> None:
+        reports = list(chain.from_iterable(dossiers))
+        self.sentences = list(chain.from_iterable(reports))
+        self.reports = owners(reports)
+        self.dossiers = owners(dossiers)[self.reports]
+        self.dossier_count = len(dossiers)
+        self.positions = np.array([each.position for each in self.sentences])
+        self.lengths = np.array([each.length for each in self.sentences])
+        self.texts = Texts.of(
+            [terms_in(each.report.analysis.language).packed(each.text) for each in self.sentences]
+        )
+        self.words = Bags(self.texts.where(self.texts.terms > 0), self.dossiers)
+        self.word_counts = np.bincount(self.words.rows, minlength=len(self.sentences))
 
 
-def contents(sentences: Sequence[Sentence], language: str) -> list[Content]:
-    terms = [terms_in(language).of(sentence.pieces) for sentence in sentences]
+def features(contents: Contents) -> list[Numbers]:
+    """Each feature's values for the sentences; relative, so any size of dossier fits."""
+    words, dossiers = contents.words, contents.dossiers
+
+    def relative(support: Numbers) -> Numbers:
+        """The mean support of a sentence's words, against that of its dossier's best sentence."""
+        means = words.by_row(support) / (contents.word_counts + 2)
+        best = greatest(means, dossiers, contents.dossier_count)
+        shares: Numbers = means / np.where(best, best, 1)[dossiers]
+        return shares
+
+    every = np.ones(len(dossiers))
     return [
-        Content(sentence, {term for term in each if term > 0}, pairs_of(each))
-        for sentence, each in zip(sentences, terms, strict=True)
+        contents.positions,
+        contents.lengths,
+        np.array([has_quotation(each.text) for each in contents.sentences]),
+        relative(words.by_column(every)),  # the unigram language model
+        relative(words.best_by_column(every, contents.reports)),
+        relative(words.best_by_column(contents.positions < LEAD_SENTENCES, contents.reports)),
     ]
 
 
-def pairs_of(terms: list[int]) -> set[int]:
-    return set(map(hash, pairwise(terms)))
-
-
-def features(reports: Sequence[Sequence[Content]]) -> list[Sequence[float]]:
-    """Each feature's values for the reports' sentences; relative, so any size of dossier fits."""
-    flat = list(chain.from_iterable(reports))
-
-    def relative_support(groups: Iterable[set[int]]) -> list[float]:
-        """In how many of the groups a sentence's terms occur on average."""
-        counts = Counter(chain.from_iterable(groups))
-        means = [
-            sum(map(counts.get, each.terms, repeat(0))) / (len(each.terms) + 2) for each in flat
-        ]
-        best = max(means) or 1
-        return [mean / best for mean in means]
-
-    return [
-        [each.sentence.position for each in flat],
-        [each.sentence.length for each in flat],
-        [has_quotation(each.sentence.text) for each in flat],
-        relative_support(each.terms for each in flat),  # the unigram language model
-        relative_support(_terms_of(report) for report in reports),
-        relative_support(_terms_of(report[:2]) for report in reports),
-    ]
-
-
-def _terms_of(sentences: Sequence[Content]) -> set[int]:
-    return set().union(*[each.terms for each in sentences])
-
-
-def salience(reports: Sequence[Sequence[Content]]) -> list[float]:
+def salience(contents: Contents) -> Reals:
     model = _model()
-    odds = [exp(model.prior)] * sum(map(len, reports))
-    for values, edges, evidence in zip(features(reports), model.edges, model.evidence, strict=True):
-        ratios = [exp(TEMPERED * each) for each in evidence]
-        odds = list(map(mul, odds, [ratios[bisect(edges, value)] for value in values]))
-    return [each / (1 + each) for each in odds]
+    log_odds = np.full(len(contents.sentences), model.prior)
+    for values, edges, evidence in zip(
+        features(contents), model.edges, model.evidence, strict=True
+    ):
+        log_odds += TEMPERED * np.take(evidence, np.searchsorted(edges, values, side="right"))
+    return 1 / (1 + np.exp(-log_odds))
 
 
 @cache

@@ -33,6 +33,8 @@ _LETTERS = re.compile(r"[\W_]+")
 
 def bare_title(title: str, source: str) -> tuple[int, int]:
     """The span of the title that is about the news; empty if there is none."""
+    if not title:
+        return 0, 0
     start, end = 0, len(title[:LONGEST_TITLE].rstrip())
     if len(title) > LONGEST_TITLE:
         end = title.rfind(" ", 0, end) if " " in title[:end] else end
@@ -46,9 +48,7 @@ def bare_title(title: str, source: str) -> tuple[int, int]:
     while (shorter := _without_suffix(title, start, end, source)) < end:
         end = shorter
     text = title[start:end]
-    return start + len(text) - len(text.lstrip()), start + len(
-        text.rstrip()
-    ) if text.strip() else end
+    return end - len(text.lstrip()), start + len(text.rstrip()) if text.strip() else end
 
 
 def _longest_part(title: str, start: int, end: int, source: str) -> tuple[int, int]:

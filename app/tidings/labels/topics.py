@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from tidings.labels.bags import Texts, places_in
 from tidings.labels.representatives import vectors_of
 from tidings.model.analysis import Analysis
 from tidings.model.thesaurus import Concept, Thesaurus
@@ -95,14 +96,10 @@ _model = lru_cache(2)(_Model)
 
 def term_matrix(stories: Sequence[Analysis], vocabulary: NDArray[np.uint32]) -> csr_array:
     """Which terms of the sorted vocabulary each story opens with, scaled by its length."""
-    openings = [story.profile.terms[: 4 * OPENING_TERMS] for story in stories]
-    terms = np.frombuffer(b"".join(openings), np.uint32)
-    lengths = np.array([len(opening) // 4 for opening in openings])
-    rows = np.repeat(np.arange(len(stories)), lengths)
-    columns = np.searchsorted(vocabulary, terms)
-    known = np.append(vocabulary, [0])[columns] == terms
-    values = (lengths[rows[known]] ** -0.5).astype(np.float32)
-    return csr_array((values, (rows[known], columns[known])), (len(stories), len(vocabulary)))
+    terms, rows = Texts.of([story.profile.terms[: 4 * OPENING_TERMS] for story in stories], "I")
+    known, columns = places_in(vocabulary, terms)
+    values = (np.bincount(rows)[rows[known]] ** -0.5).astype(np.float32)
+    return csr_array((values, (rows[known], columns)), (len(stories), len(vocabulary)))
 
 
 def parents_of(concepts: Sequence[Concept]) -> list[int | None]:

@@ -5,6 +5,7 @@ from functools import lru_cache
 from tidings.labels.collection import Collection
 from tidings.labels.describe import Dossier, describe
 from tidings.labels.thesaurus import default_thesaurus
+from tidings.labels.usage import english_verbs
 from tidings.model.labels import Labels
 from tidings.model.thesaurus import Thesaurus
 from tidings.text.analysis import analyse
@@ -13,7 +14,16 @@ PLAIN_STORY = "Tidings", "The worker is ready for the news of the day."
 
 
 def load_models() -> None:
+    ready_to_analyse()
+    ready_to_label()
+
+
+def ready_to_analyse() -> None:
     analyse([PLAIN_STORY])
+
+
+def ready_to_label() -> None:
+    english_verbs()
     default_thesaurus()
 
 
