@@ -21,15 +21,15 @@ def analysis_of(text, title=""):
 
 def test_results_depend_neither_on_the_batch_nor_on_the_cache(monkeypatch):
     together = analyse(STORIES)
-    monkeypatch.setattr(vocabulary, "MOST_PIECES", 0)
+    monkeypatch.setattr(vocabulary, "MOST_BYTES", 0)
     assert [analyse([story])[0] for story in reversed(STORIES)] == together[::-1]
 
 
 def test_the_cache_is_bounded(monkeypatch):
-    monkeypatch.setattr(vocabulary, "MOST_PIECES", 500)
+    monkeypatch.setattr(vocabulary, "MOST_BYTES", 100_000)
     for batch in range(5):
         analysis_of(" ".join(f"the word{batch}x{n} was" for n in range(300)))
-        assert len(vocabulary.vocabulary_of("en").pieces) <= 500
+        assert vocabulary.vocabulary_of("en").nbytes <= 100_000
 
 
 @settings(derandomize=True, deadline=None, max_examples=200)

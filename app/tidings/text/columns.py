@@ -23,6 +23,10 @@ class Column(Generic[Value]):
         self._rows[self.size : size] = rows
         self.size = size
 
+    @property
+    def nbytes(self) -> int:
+        return self._rows[: self.size].nbytes
+
     def __getitem__(self, numbers: NDArray[np.integer]) -> NDArray[Value]:
         return self._rows.take(numbers, axis=0)
 
@@ -40,6 +44,10 @@ class RaggedColumn(Generic[Value]):
         starts = self._values.size + offsets(lengths)[:-1]
         self._values.extend(np.frombuffer(b"".join(rows), self._dtype))
         self._spans.extend(np.column_stack([starts, lengths]))
+
+    @property
+    def nbytes(self) -> int:
+        return self._values.nbytes + self._spans.nbytes
 
     def joined(self, numbers: NDArray[np.integer]) -> tuple[NDArray[Value], NDArray[np.intp]]:
         """These rows one after another, and their offsets in that."""

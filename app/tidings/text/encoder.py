@@ -16,7 +16,7 @@ from tokenizers import Tokenizer
 from tidings.text.columns import offsets
 from tidings.text.pieces import PieceCache
 
-MOST_PIECES = 600_000  # about 25 MB; then the cache starts anew
+MOST_BYTES = 20_000_000  # some 500,000 pieces; then the cache starts anew
 RECENT_WORDS = 1 << 14  # the name tagger asks for the same new words as the encoder
 LONGEST_WORD = 200  # characters; a script without spaces makes a word of a whole sentence
 _PUNCTUATION = "\"'`“”„‘’«»()[]<>{}.,;:!?…-–—_*"
@@ -46,7 +46,7 @@ class StaticEncoder:
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
         with self._lock:
-            if len(self._cache) > MOST_PIECES:
+            if self._cache.nbytes > MOST_BYTES:
                 self._cache = PieceCache(self._without_punctuation, np.uint16)
             rows, cuts = self._cache.look_up(texts)
         sums = _sums(self.table, rows, cuts)

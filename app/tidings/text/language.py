@@ -30,11 +30,9 @@ def detect_language(title: str, text: str) -> str:
     if _is_plainly_english(set(opening.split())):
         return DEFAULT
     words = _WORD.findall(opening)
-    usual = lexicon(DEFAULT).usual
-    unknown = [word for word in words if word not in usual or word in _foreign_stop_words()]
-    if opening.isascii() and 4 * len(unknown) <= len(words):
+    if not words or (opening.isascii() and _are_mostly_english(words)):
         return DEFAULT
-    return _ask_model(opening, words) if words else DEFAULT
+    return _ask_model(opening, words)
 
 
 def _is_plainly_english(words: set[str]) -> bool:
@@ -42,11 +40,17 @@ def _is_plainly_english(words: set[str]) -> bool:
     return english >= max(2, len(words) / 12, 2 * len(words & _foreign_stop_words()))
 
 
+def _are_mostly_english(words: list[str]) -> bool:
+    usual, foreign = lexicon(DEFAULT).usual, _foreign_stop_words()
+    return 4 * len([word for word in words if word not in usual or word in foreign]) <= len(words)
+
+
 def _ask_model(opening: str, words: list[str]) -> str:
     scores: dict[str, float] = dict(_model().rank(opening))
     del scores["zxx"]  # "no linguistic content"
+    distinct = set(words)
     for language, prior in PRIORS.items():
-        scores[language] += prior + STOP_WORD_EVIDENCE * len(stop_words(language) & set(words))
+        scores[language] += prior + STOP_WORD_EVIDENCE * len(stop_words(language) & distinct)
     usual = lexicon(DEFAULT).usual
     english = {word for word in words if len(word) > 3 and usual.get(word) == word}
     scores[DEFAULT] += ENGLISH_WORD_EVIDENCE * len(english - _foreign_stop_words())

@@ -34,8 +34,9 @@ class PieceCache(Generic[Value]):
         self._rows = RaggedColumn(dtype)
         self._rows.extend([b""])  # numbers start at 1
 
-    def __len__(self) -> int:
-        return len(self._numbering)
+    @property
+    def nbytes(self) -> int:
+        return self._numbering.nbytes + self._rows.nbytes
 
     def look_up(self, texts: Sequence[str]) -> tuple[NDArray[Value], NDArray[np.intp]]:
         """The arrays of all the pieces one after another, and each text's offset in that."""
@@ -93,8 +94,9 @@ class _Numbering:
         self._keys.extend([0])
         self._table = np.zeros(1024, np.int32)  # numbers, or 0 in a free slot
 
-    def __len__(self) -> int:
-        return self._keys.size - 1
+    @property
+    def nbytes(self) -> int:
+        return self._keys.nbytes + self._table.nbytes
 
     def find(self, keys: NDArray[np.uint64]) -> NDArray[np.int32]:
         """0 for a key that has no number yet."""
@@ -104,7 +106,7 @@ class _Numbering:
         """Number keys that are new and distinct."""
         added = unseated = np.arange(len(keys)) + self._keys.size
         self._keys.extend(keys)
-        if (needed := SLOTS_PER_KEY * len(self)) > len(self._table):
+        if (needed := SLOTS_PER_KEY * self._keys.size) > len(self._table):
             self._table = np.zeros(1 << needed.bit_length(), np.int32)
             unseated = np.arange(1, self._keys.size)
         while len(unseated):  # of several that want one slot, one gets it and the others try again

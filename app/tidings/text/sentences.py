@@ -1,6 +1,8 @@
 """Paragraphs and sentences, by rule."""
 
 import re
+from collections.abc import Iterator
+from heapq import merge
 
 # Never the end of a sentence: a name or a number follows.
 _TITLES = """
@@ -28,10 +30,13 @@ _ANY_LINE_END = re.compile(r"\n\s*")
 _BLANK_OR_INDENTED_LINE = re.compile(r"\n\s+")
 _LINE_WRAPPED_IN_SENTENCE = re.compile(r"\n(?<![.!?:\n]\n)[a-z]")
 _LONG_LINE = re.compile(rf"^.{{{WIDEST_WRAPPED_LINE}}}", re.MULTILINE)
+# It opens with one class of characters, to which the search can skip.
 _STOP = re.compile(
-    r"""[.!?…।؟](?:['"”’»)\]]{0,3}| »)(?=\s+[-–—]?\s?['"`“„‘«¿¡(\[]{0,3}\s?(\w+))"""
-    r"|[。！？][」』”）]?"
-    r"|\.(?<=[a-z]{3}\.)(?=[A-Z][a-z]+ )"  # scraped text loses the space between paragraphs
+    r"[.!?…।؟。！？](?:"
+    r"(?<=[。！？])[」』”）]?"
+    r"""|(?:['"”’»)\]]{0,3}| »)(?=\s+[-–—]?\s?['"`“„‘«¿¡(\[]{0,3}\s?(\w+))"""
+    r"|(?<=[a-z]{3}\.)(?=[A-Z][a-z]+ )"  # scraped text loses the space between paragraphs
+    r")"
 )
 _WORD_BEFORE = re.compile(r"[\w.]*\Z")
 _LETTERS_WITH_DOTS = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]")
@@ -45,13 +50,12 @@ def paragraph_break(text: str) -> re.Pattern[str]:
     return _BLANK_OR_INDENTED_LINE if wrapped else _ANY_LINE_END
 
 
-def sentence_spans(text: str) -> list[tuple[int, int]]:
+def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
     """The start and end of each sentence, without the white space around it."""
-    cuts = [match.start() for match in paragraph_break(text).finditer(text)]
-    cuts += [stop.end() for stop in _STOP.finditer(text) if _ends_sentence(text, stop)]
-    spans = []
+    breaks = (match.start() for match in paragraph_break(text).finditer(text))
+    stops = (stop.end() for stop in _STOP.finditer(text) if _ends_sentence(text, stop))
     start = 0
-    for cut in (*sorted(cuts), len(text)):
+    for cut in merge(breaks, stops, [len(text)]):
         while start < cut:
             end = cut
             if cut - start > LONGEST_SENTENCE:
@@ -60,9 +64,8 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
             piece = text[start:end]
             if sentence := piece.strip():
                 first = start + piece.index(sentence[0])
-                spans.append((first, first + len(sentence)))
+                yield first, first + len(sentence)
             start = end
-    return spans
 
 
 def _ends_sentence(text: str, stop: re.Match[str]) -> bool:

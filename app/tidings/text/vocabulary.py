@@ -17,8 +17,8 @@ from tidings.text.sentences import ABBREVIATIONS
 from tidings.text.wordlists import ADJECTIVE, NOUN, calendar_words, credit_cues, lexicon, stop_words
 
 BREAK = "¶"  # the token between paragraphs; its number is 0
-# Of all languages together; past either, the vocabularies start anew.
-MOST_PIECES, MOST_TOKENS = 600_000, 200_000  # about 25 and 45 MB
+MOST_BYTES = 80_000_000  # of all languages, some 200,000 stories' worth; then they start anew
+TOKEN_BYTES = 200  # besides its letters: a string, an entry in a dict and a row in each column
 LONGEST_JOINED = 40  # characters, after which `&` or `'` no longer continues a token
 
 _HONORIFICS = ("Mr", "Mrs", "Ms", "Dr", "Mme", "Herr", "Frau")
@@ -57,14 +57,17 @@ class Vocabulary:
         self.pieces = PieceCache(self._codes, np.int32)
         self._numbers = {BREAK: 0}
         self._undescribed = [BREAK]
+        self._token_bytes = 0
         self.surface = Column(np.object_)
         self.indexed = RaggedColumn(np.uint8)  # its terms for the search index, each after a space
         self.term = Column(np.uint32)  # hash of language and stem; 0 for marks and stop words
         self.traits = Column(np.uint16)
         self.vectors: Column[np.int8] | None = None  # kept by the name tagger
 
-    def __len__(self) -> int:
-        return len(self._numbers)
+    @property
+    def nbytes(self) -> int:
+        """Roughly how much memory it takes."""
+        return self.pieces.nbytes + self.indexed.nbytes + self._token_bytes
 
     def _codes(self, piece: str) -> bytes:
         """For each of its tokens: twice the token's number, plus 1 if no space precedes."""
@@ -84,6 +87,7 @@ class Vocabulary:
             self.surface.extend(new)
             self.term.extend(terms)
             self.traits.extend(traits)
+            self._token_bytes += TOKEN_BYTES * len(new) + sum(map(len, new))
             self._undescribed = []
 
     def _describe(self, token: str) -> tuple[str, int, int]:
@@ -132,8 +136,7 @@ _vocabularies: dict[str, Vocabulary] = {}
 
 
 def vocabulary_of(language: str) -> Vocabulary:
-    known = _vocabularies.values()
-    if sum(len(each.pieces) for each in known) > MOST_PIECES or sum(map(len, known)) > MOST_TOKENS:
+    if sum(each.nbytes for each in _vocabularies.values()) > MOST_BYTES:
         _vocabularies.clear()
     if language not in _vocabularies:
         _vocabularies[language] = Vocabulary(language)

@@ -51,11 +51,15 @@ def judge(doubtful: Sequence[Doubt], english_model: Path | None = None) -> dict[
     return verdicts
 
 
-@cache
 def installed_model(language: str) -> str | None:
     """The package name of a spaCy model that the user has installed for the language."""
-    names = [model.name for model in entry_points(group="spacy_models")]
-    return min((name for name in names if name.startswith(f"{language}_")), default=None)
+    names = (name for name in _installed_models() if name.startswith(f"{language}_"))
+    return min(names, default=None)
+
+
+@cache
+def _installed_models() -> list[str]:
+    return [model.name for model in entry_points(group="spacy_models")]
 
 
 @cache
@@ -73,7 +77,7 @@ def _recogniser(model: str | Path) -> Any:
 @contextmanager
 def _without_torch() -> Iterator[None]:
     """spaCy imports PyTorch if it finds it: 1.5 s and 170 MB that only a user's model may need."""
-    hidden = "torch" not in sys.modules and not entry_points(group="spacy_models")
+    hidden = "torch" not in sys.modules and not _installed_models()
     if hidden:
         sys.modules["torch"] = None  # type: ignore[assignment]
     try:

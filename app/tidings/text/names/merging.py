@@ -24,17 +24,21 @@ def merge_spellings(names: Iterable[Name], text: str, language: str) -> list[Nam
             _absorb(by_key[key], name)
         else:
             by_key[key] = name
+    people = []
     for key, name in by_key.items():
-        surname = by_key.get(key.rpartition(" ")[2]) if " " in key else None
+        if " " not in key:
+            continue
+        surname = by_key.get(key.partition(" ")[2])
         if surname and surname.type == "person" and surname.count > 1 and key.count(" ") == 1:
             name.type = "person"  # "Ms Sturgeon" shows what "Nicola Sturgeon" is
-    people = [key for key, name in by_key.items() if name.type == "person" and " " in key]
+        if name.type == "person":
+            people.append(key)
     if people and len(by_key) > 1:
         bearers = _merge_full_names(by_key, people)
         _merge_single_words(by_key, bearers, text, language)
+    known = known_names()
     for key, name in list(by_key.items()):
-        _, full = known_names().get(name.text, ("", name.text))
-        if full != name.text:
+        if name.text in known and (full := known[name.text][1]) != name.text:
             _absorb(by_key.setdefault(name_key(full), Name(full, "person", 0)), by_key.pop(key))
     return list(by_key.values())
 
@@ -91,10 +95,11 @@ def _is_in_use_before(short: Name, full: Name, text: str) -> bool:
 
 
 def _absorb(name: Name, other: Name) -> None:
-    forms = [name.text, *name.spellings, other.text, *other.spellings]
+    forms = dict.fromkeys((name.text, *name.spellings, other.text, *other.spellings))
     # The fullest, but a dateline's capitals give way to ordinary case.
-    name.text = max(forms, key=lambda form: (len(form), not form.isupper()))
-    name.spellings = tuple(form for form in dict.fromkeys(forms) if form != name.text)
+    name.text = max(forms, key=lambda form: 2 * len(form) - form.isupper())
+    del forms[name.text]
+    name.spellings = tuple(forms)
     if other.count > name.count and name.type != "person":
         name.type = other.type
     name.count += other.count

@@ -111,33 +111,43 @@ def clues(tokens: Tokens, places: NDArray[np.intp]) -> NDArray[np.bool_]:
 def tag(tokens: Tokens, places: NDArray[np.intp]) -> NDArray[np.float32]:
     """For each of the places, the probability of each tag."""
     model, vectors, all_clues = _weights(), _vectors(tokens), clues(tokens, places)
-    scores = np.empty((len(places), TAGS), np.float32)
+    windows = tokens.number[places[:, None] + WINDOW]
+    scores = np.empty((len(places), TAGS), np.float32, "F")  # short rows are slow to reduce
     for start in range(0, len(places), ROWS_AT_ONCE):
         rows = slice(start, start + ROWS_AT_ONCE)
-        windows = vectors[tokens.number[places[rows, None] + WINDOW]]
-        inputs = np.hstack([windows.reshape(len(windows), -1), all_clues[rows]], dtype=np.float32)
-        hidden = inputs @ model.hidden + model.hidden_bias
-        hidden = np.rint(np.maximum(hidden, 0) * model.hidden_scale)
-        scores[rows] = (hidden @ model.output + model.output_bias) * model.output_scale
+        read = vectors[windows[rows]]
+        inputs = np.hstack([read.reshape(len(read), -1), all_clues[rows]], dtype=np.float32)
+        hidden = inputs @ model.hidden
+        hidden += model.hidden_bias
+        hidden *= model.hidden_scale
+        scores[rows] = np.rint(np.maximum(hidden, 0, out=hidden), out=hidden) @ model.output
+    scores = (scores + model.output_bias) * model.output_scale
     odds: NDArray[np.float32] = np.exp(scores - scores.max(axis=1, keepdims=True))
     odds /= odds.sum(axis=1, keepdims=True)
     return odds
 
 
 def _vectors(tokens: Tokens) -> Column[np.int8]:
-    model, vocabulary = _weights(), tokens.vocabulary
+    vocabulary = tokens.vocabulary
     if vocabulary.vectors is None:
-        vocabulary.vectors = Column(np.int8, model.by_feature.shape[1])
+        vocabulary.vectors = Column(np.int8, _weights().by_feature.shape[1])
     missing = np.arange(vocabulary.vectors.size, vocabulary.surface.size)
-    if new := vocabulary.surface[missing].tolist():
-        new = [_unshouted(token) if token.isupper() else token for token in new]
-        row_of = model.features.get
-        rows = [row_of(name, 0) for token in new for name in token_features(token, tokens.language)]
-        spelled = model.by_feature[np.reshape(rows, (len(new), -1))].sum(axis=1)
-        forms = [encoded_form(token, tokens.language) for token in new]
-        meant = static_encoder().means(forms, model.by_piece)
-        vocabulary.vectors.extend(np.rint(spelled + meant).clip(-127, 127))
+    for start in range(0, len(missing), ROWS_AT_ONCE):
+        new = vocabulary.surface[missing[start : start + ROWS_AT_ONCE]].tolist()
+        vocabulary.vectors.extend(_token_vectors(new, tokens.language))
     return vocabulary.vectors
+
+
+def _token_vectors(written: list[str], language: str) -> NDArray[np.float64]:
+    model = _weights()
+    written = [_unshouted(token) if token.isupper() else token for token in written]
+    row_of = model.features.get
+    rows = [row_of(name, 0) for token in written for name in token_features(token, language)]
+    spelled = model.by_feature[np.reshape(rows, (len(written), -1))].sum(axis=1)
+    forms = [encoded_form(token, language) for token in written]
+    meant = static_encoder().means(forms, model.by_piece)
+    vectors: NDArray[np.float64] = np.rint(spelled + meant).clip(-127, 127)
+    return vectors
 
 
 def _unshouted(token: str) -> str:
