@@ -1,5 +1,6 @@
 from datetime import UTC, datetime
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
@@ -8,6 +9,7 @@ from sqlalchemy import func, select
 from tests import news
 from tidings.model.story import Story
 from tidings.model.story_identity import content
+from tidings.store.deleted import remember_deleted
 from tidings.store.housekeeping.stories import delete_stories
 from tidings.store.inputs import add_input
 from tidings.store.matching import fingerprint
@@ -109,3 +111,22 @@ def test_keys_and_digests_are_those_of_stories_stored_earlier():
         (5234706851843786991, 4188148924478938551),
         (3660624958815720851, 4188148924478938551),
     ]
+
+
+@pytest.mark.parametrize(
+    ("changes", "returns"),
+    [
+        ({"text": FERRY.text.replace("212", "214"), "title": "", "published": None}, False),
+        ({"text": f"{FERRY.text} {RATES.text}", "title": "Latest", "published": None}, False),
+        ({"text": "Withdrawn by the desk."}, False),
+        ({"text": RATES.text, "title": RATES.title, "published": RATES.published}, True),
+    ],
+    ids=["corrected", "extended", "rewritten", "other news under its id"],
+)
+def test_nor_does_an_edit_of_a_story_deleted_for_good(each_db, changes, returns):
+    story = replace(FERRY, external_id="1", url=None)
+    ids = store(each_db, story).story_ids
+    with each_db.write() as connection:
+        remember_deleted(connection, ids)
+        delete_stories(connection, ids, for_good=True)
+    assert store(each_db, replace(story, **changes)).added == returns

@@ -1,7 +1,6 @@
 """When two readings are the same story, and when one is an edit of the other."""
 
 import re
-from itertools import pairwise
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from tidings.model.story import Story
@@ -9,7 +8,7 @@ from tidings.model.story import Story
 _TRACKING = re.compile(r"utm_|at_|ns_|mc_|(fbclid|gclid|ocid|cmpid|ito)$", re.IGNORECASE)
 _WORD = re.compile(r"[\u2e80-\u9fff]|\w+")
 # Unrelated articles share a few percent of their word pairs; an edit keeps far more than this.
-_EDIT_OVERLAP = 0.35
+EDIT_OVERLAP = 0.35
 _OTHER_SPACES = [c for c in map(chr, range(0x3001)) if c.isspace() and c != " "]  # U+3000 is last
 
 
@@ -58,15 +57,26 @@ def is_edit(earlier: Story, later: Story) -> bool:
         same_page = canonical_url(earlier.url) == canonical_url(later.url)
         if not same_page and earlier.origin != later.origin:
             return False
-        if same_page and earlier.published == later.published:
-            return True
-    if earlier.title and earlier.title == later.title and earlier.published == later.published:
-        return True
-    return kinship(earlier, later) > 0
+    return bool(edition_marks(earlier) & edition_marks(later)) or kinship(earlier, later) > 0
+
+
+def edition_marks(story: Story) -> set[tuple[str, ...]]:
+    """Two stories under one key that share one of these are versions, whatever their texts."""
+    if story.published is None:
+        return set()
+    marks = {"title": story.title}
+    if story.url and story.external_id and story.start is None:
+        marks["page"] = canonical_url(story.url)
+    return {(name, mark, str(story.published.timestamp())) for name, mark in marks.items() if mark}
 
 
 def kinship(one: Story, other: Story) -> int:
     """The number of word pairs that they share, or 0 if unrelated texts might share as many."""
-    own, others = (set(pairwise(_WORD.findall(content(s).casefold()))) for s in (one, other))
+    own, others = word_runs(one, 2), word_runs(other, 2)
     shared = len(own & others)
-    return shared if shared > _EDIT_OVERLAP * min(len(own), len(others)) else 0
+    return shared if shared > EDIT_OVERLAP * min(len(own), len(others)) else 0
+
+
+def word_runs(story: Story, length: int) -> set[tuple[str, ...]]:
+    words = _WORD.findall(content(story).casefold())
+    return set(zip(*(words[at:] for at in range(length)), strict=False))

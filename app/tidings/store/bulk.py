@@ -29,6 +29,16 @@ def among(
     return column == any_(literal(list(values), postgresql.ARRAY(column.type)))
 
 
+def prefer_indexes(connection: Connection) -> None:
+    """For the rest of a transaction that looks rows up by `among`.
+
+    PostgreSQL would sooner read a whole table than look up thousands of keys, the more so while
+    the table outgrows its statistics. Done for every batch, that takes quadratic time.
+    """
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql("SET LOCAL enable_seqscan = off")
+
+
 def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
     """An INSERT that offers `on_conflict_do_update` and `on_conflict_do_nothing`."""
     return (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)  # type: ignore[no-any-return]

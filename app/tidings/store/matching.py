@@ -7,12 +7,13 @@ from itertools import islice
 from typing import Literal
 
 from msgspec import Struct
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from tidings.model.story import Story
 from tidings.model.story_identity import content, identity, is_edit, kinship
 from tidings.store.bulk import among, replace_rows
 from tidings.store.codec import hash64
+from tidings.store.deleted import deleted_under, is_edit_of_deleted
 from tidings.store.tables.received import (
     deleted_stories,
     input_stories,
@@ -23,6 +24,9 @@ from tidings.store.tables.received import (
 
 # A key that thousands of rows share, such as a site's home page, must not cost their square.
 _COMPARED_PER_KEY = 5
+_CURRENT = select(
+    *versions.c["title", "text"], *stories.c["external_id", "url", "origin", "published"]
+).where(is_current_version, stories.c.id == bindparam("story"))
 
 
 class Match(Struct, gc=False):
@@ -45,20 +49,21 @@ def match_stories(connection: Connection, matches: Sequence[Match], next_id: int
 
     A show comes whole. Returns its stored segments whose words have gone into other segments.
     """
-    keys = [match.key for match in matches]
-    gone = select(deleted_stories).where(among(connection, deleted_stories.c.key, keys))
-    deleted = {(key, digest) for key, digest in connection.execute(gone)}
+    deleted = deleted_under(connection, [match.key for match in matches])
     stored = _Stored(connection, matches)
     for match in matches:
         if (match.key, match.digest) in stored.seen:
             match.outcome, match.story_id = "known", stored.seen[match.key, match.digest]
             continue
-        if (match.key, match.digest) in deleted:
+        if match.digest in deleted.get(match.key, ()):
             match.outcome = "deleted"
             continue
         if match.key in stored.under_key and (edited := stored.edited_by(match)):
             match.outcome, match.story_id = "edit", edited
             match.version = stored.under_key[match.key][edited] + 1
+        elif match.key in deleted and is_edit_of_deleted(match.story, deleted[match.key]):
+            match.outcome = "deleted"
+            continue
         else:
             match.story_id, next_id = next_id, next_id + 1
         stored.add(match)
@@ -74,16 +79,18 @@ class _Stored:
         self.under_key: dict[int, dict[int, int]] = defaultdict(dict)  # story -> its version
         self._unclaimed: dict[int, dict[int, float]] = defaultdict(dict)  # segment -> its start
         self._latest: dict[int, Story] = {}
-        for key, digest, story_id, version, start in connection.execute(
-            select(stories.c.key, versions.c.digest, *stories.c["id", "version", "start"])
-            .join(versions)
-            .where(among(connection, stories.c.key, [match.key for match in matches]))
-            .order_by(stories.c.id)
-        ):
-            self.seen[key, digest] = story_id
+        keyed = among(connection, stories.c.key, [match.key for match in matches])
+        known = select(*stories.c["id", "key", "version", "start"]).where(keyed)
+        key_of = {}
+        for story_id, key, version, start in sorted(map(tuple, connection.execute(known).all())):
+            key_of[story_id] = key
             self.under_key[key][story_id] = version
             if start is not None:
                 self._unclaimed[key][story_id] = start
+        own = among(connection, versions.c.story_id, key_of)
+        digests = connection.execute(select(*versions.c["story_id", "digest"]).where(own))
+        for story_id, digest in sorted(map(tuple, digests.all())):
+            self.seen[key_of[story_id], digest] = story_id
         for match in matches:
             if match.key in self._unclaimed:
                 self._unclaimed[match.key].pop(self.seen.get((match.key, match.digest), 0), None)
@@ -120,9 +127,8 @@ class _Stored:
 
     def _story(self, story_id: int) -> Story:
         if story_id not in self._latest:
-            columns = *versions.c["title", "text"], *stories.c["url", "origin", "published"]
-            query = select(*columns).where(is_current_version, stories.c.id == story_id)
-            self._latest[story_id] = Story(**self._connection.execute(query).mappings().one())
+            row = self._connection.execute(_CURRENT, {"story": story_id}).mappings().one()
+            self._latest[story_id] = Story(**row)
         return self._latest[story_id]
 
 

@@ -12,7 +12,7 @@ from tidings.model.days import day_of
 from tidings.model.story import Story
 from tidings.model.story_extras import Extras
 from tidings.store import counters
-from tidings.store.bulk import among, insert_rows, replace_rows
+from tidings.store.bulk import among, insert_rows, prefer_indexes, replace_rows
 from tidings.store.inputs import get_input
 from tidings.store.installation import time_zone
 from tidings.store.matching import Match, fingerprint, match_by_content, match_stories
@@ -46,6 +46,7 @@ def receive(
     far, and known stories take the date, source and other fields that they are now read with.
     """
     matches = [fingerprint(story) for story in batch]
+    prefer_indexes(connection)
     if corrected is not None:
         match_by_content(connection, input_id, matches, corrected)
     absorbed = match_stories(connection, matches, counters.current(connection, "story") + 1)

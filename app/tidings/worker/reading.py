@@ -27,7 +27,9 @@ from tidings.worker.recordings import keep, transcribe
 
 Item = Story | Untranscribed | Reject
 _SLICE_ITEMS = 4_000  # a fifth of a second in the database, after which other writers get a turn
-_SLICE_CHARACTERS = 8_000_000
+_SLICE_CHARACTERS = 2_000 * _SLICE_ITEMS
+# A commit writes each index page that it touched, and in a large index every story touches its own.
+_GROW_EVERY, _MOST_GROWTH = 25, 4  # slices; times the first size
 
 
 def read_input(context: Context, job: Job) -> None:
@@ -118,12 +120,13 @@ def kept(items: Iterable[Item], settings: Settings) -> Iterator[Item]:
 
 def _slices(items: Iterable[Item]) -> Iterator[list[Item]]:
     part: list[Item] = []
-    characters = 0
+    characters, done, growth = 0, 0, 1
     for item in items:
-        is_full = len(part) >= _SLICE_ITEMS or characters > _SLICE_CHARACTERS
+        is_full = len(part) >= growth * _SLICE_ITEMS or characters > growth * _SLICE_CHARACTERS
         if is_full and not _of_one_show(part[-1], item):
             yield part
-            part, characters = [], 0
+            part, characters, done = [], 0, done + 1
+            growth = min(1 + done // _GROW_EVERY, _MOST_GROWTH)
         part.append(item)
         characters += len(item.text) if isinstance(item, Story) else 0
     if part:
