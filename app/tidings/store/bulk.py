@@ -7,11 +7,24 @@ from operator import itemgetter
 from typing import Any
 
 from msgspec import json
-from sqlalchemy import ColumnElement, Connection, Table, any_, func, literal, literal_column, select
+from sqlalchemy import (
+    BindParameter,
+    ColumnElement,
+    Connection,
+    Select,
+    Table,
+    any_,
+    bindparam,
+    func,
+    literal_column,
+    select,
+    type_coerce,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError
 
 _VALUES_AT_ONCE = 10_000  # PostgreSQL takes 65,535 parameters in a statement
+_EACH_VALUE: Select[Any] = select(literal_column("value"))
 
 # These change no value. They spare sqlite3 its search for an adapter, half the cost of an insert.
 sqlite3.register_adapter(type(None), {None: None}.get)
@@ -23,10 +36,21 @@ def among(
     connection: Connection, column: ColumnElement[Any], values: Collection[int] | Collection[str]
 ) -> ColumnElement[bool]:
     """`column IN values` with one parameter, however many values there are."""
-    if connection.dialect.name == "sqlite":
-        listed = func.json_each(json.encode(list(values)).decode())
-        return column.in_(select(literal_column("value")).select_from(listed))
-    return column == any_(literal(list(values), postgresql.ARRAY(column.type)))
+    dialect = connection.dialect.name
+    return is_listed(dialect, column, bindparam(None, as_list(dialect, values)))
+
+
+def as_list(dialect: str, values: Collection[int] | Collection[str]) -> object:
+    """What the parameter of `is_listed` is set to."""
+    return json.encode(list(values)).decode() if dialect == "sqlite" else list(values)
+
+
+def is_listed(
+    dialect: str, column: ColumnElement[Any], parameter: BindParameter[Any]
+) -> ColumnElement[bool]:
+    if dialect == "sqlite":
+        return column.in_(_EACH_VALUE.select_from(func.json_each(parameter)))
+    return column == any_(type_coerce(parameter, postgresql.ARRAY(column.type)))
 
 
 def prefer_indexes(connection: Connection) -> None:

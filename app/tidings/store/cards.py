@@ -1,28 +1,28 @@
 """What a list shows of a dossier or storyline."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Any
+from typing import Any, cast, get_args
 
-from sqlalchemy import Connection, Row, func, select
+import numpy as np
+from sqlalchemy import Connection, Row, select
 
 from tidings.model.analysis import NameType
 from tidings.model.labels import Citation
 from tidings.model.period import DayCounts
 from tidings.model.story import Medium
 from tidings.store.audience import Audience, visible
-from tidings.store.bulk import among
 from tidings.store.bursts import bursty_features
 from tidings.store.codec import unpack_labels
+from tidings.store.lookups import Keyed, Lookup
 from tidings.store.mentions import name_id
+from tidings.store.search.arrays import Ints, looked_up, text_of
+from tidings.store.search.hits import UNDATED, stories_of_dossiers
+from tidings.store.search.mirrored import STORYLINES
 from tidings.store.tables.base import Group
-from tidings.store.tables.derived import (
-    CARD_TABLES,
-    dossiers,
-    placements,
-)
+from tidings.store.tables.derived import CARD_TABLES, dossiers
 
 
 @dataclass(frozen=True)
@@ -93,14 +93,7 @@ def load_brief_cards(
     connection: Connection, audience: Audience, kind: Group, ids: Sequence[int]
 ) -> list[Card]:
     """Without `coverage`, `media` and `bursty_features`, which take a look at every story."""
-    if not ids:
-        return []
-    table = CARD_TABLES[kind]
-    wanted = select(table).where(among(connection, table.c.id, ids), visible(table, audience))
-    if kind == "dossier":
-        above = select(dossiers.c.storyline_id).where(dossiers.c.id == table.c.id)
-        wanted = wanted.add_columns(above.scalar_subquery().label("storyline"))
-    cards = {row.id: _card(kind, row) for row in connection.execute(wanted)}
+    cards = {row.id: _card(kind, row) for row in _card_rows(connection, ids, kind, audience)}
     return [cards[each] for each in ids if each in cards]
 
 
@@ -116,6 +109,16 @@ def load_mixed_cards(
         for card in load_cards(connection, audience, kind, ids[kind])
     }
     return [cards[key] for key in keys if key in cards]
+
+
+@Lookup
+def _card_rows(kind: Group, audience: Audience) -> Keyed:
+    table = CARD_TABLES[kind]
+    wanted = select(table).where(visible(table, audience))
+    if kind == "dossier":
+        above = select(dossiers.c.storyline_id).where(dossiers.c.id == table.c.id)
+        wanted = wanted.add_columns(above.scalar_subquery().label("storyline"))
+    return table.c.id, wanted
 
 
 def _card(kind: Group, row: Row[*tuple[Any, ...]]) -> Card:
@@ -135,19 +138,24 @@ def _card(kind: Group, row: Row[*tuple[Any, ...]]) -> Card:
 def _add_coverage(
     connection: Connection, audience: Audience, kind: Group, cards: dict[int, Card]
 ) -> None:
-    owner = dossiers.c.id if kind == "dossier" else dossiers.c.storyline_id
-    groups = owner, placements.c.day, placements.c.medium
-    counted = (
-        select(*groups, func.count())
-        .join_from(dossiers, placements, placements.c.dossier_id == dossiers.c.id)
-        .where(among(connection, owner, cards), visible(placements, audience))
-        .group_by(*groups)
-        .order_by(*groups)
-    )
-    for each, ordinal, medium, count in connection.execute(counted):
-        card = cards[each]
-        if medium not in card.media:
-            card.media.append(medium)
-        if ordinal is not None:
-            day = date.fromordinal(ordinal)
-            card.coverage[day] = card.coverage.get(day, 0) + count
+    if kind == "dossier":
+        hits = stories_of_dossiers(connection, audience, cards)
+        owners = hits.dossiers
+    else:
+        members, storylines = STORYLINES.rows_where(connection, "storyline_id", cards)
+        hits = stories_of_dossiers(connection, audience, members.tolist())
+        owners = looked_up(hits.dossiers, members, storylines)
+    for each, medium, _ in _pairs(owners, hits.media):
+        cards[each].media.append(cast(Medium, text_of(medium)))
+    for card in cards.values():
+        card.media.sort(key=get_args(Medium).index)
+    for each, day, count in _pairs(owners, hits.days):
+        if day != UNDATED:
+            cards[each].coverage[date.fromordinal(day)] = count
+
+
+def _pairs(owners: Ints, values: Ints) -> Iterator[tuple[int, int, int]]:
+    """Each owner and value that occur together, ascending, and how often they do."""
+    span = values.max(initial=0) + 1
+    pairs, counts = np.unique(owners * span + values, return_counts=True)
+    return zip((pairs // span).tolist(), (pairs % span).tolist(), counts.tolist(), strict=True)

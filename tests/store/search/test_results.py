@@ -1,4 +1,5 @@
 import json
+from contextlib import suppress
 from datetime import date
 
 import numpy as np
@@ -13,9 +14,10 @@ from tests.support import disclose, seat_of
 from tidings.model.story import Story
 from tidings.query.parser import parse
 from tidings.query.writing import narrowed
+from tidings.store.browsing.ranking import Ranking
 from tidings.store.export_paging import export_rows
 from tidings.store.input_details import set_tags
-from tidings.store.search import mirror
+from tidings.store.search import mirror, postings
 from tidings.store.search.completion import complete
 from tidings.store.search.conditions import matching
 from tidings.store.search.facets import count_facets
@@ -140,14 +142,22 @@ def test_order_paging_and_copies(news_db):
 
 
 def test_the_columns_in_memory_follow_every_change(news_db, monkeypatch):
+    monkeypatch.setattr(postings, "_WORTH_KEEPING", 1)
+
     def everything(connection):
-        return keys(connection, ""), keys(connection, "the", "visitors"), facets_of(connection, "")
+        queries = "", "the", "benedetti OR ghana", "author:okafor", "topic:sport", "person:quist"
+        ranking = Ranking.of(connection, "visitors", parse("the"), "storylines")
+        return (
+            [keys(connection, each, who) for each in queries for who in ("members", "visitors")],
+            facets_of(connection, "the"),
+            ranking.listing("size", "several", 1, 20),
+        )
 
     def check(connection):
-        monkeypatch.setattr(mirror, "_FEW", 0)
         from_memory = everything(connection)
-        monkeypatch.setattr(mirror, "_FEW", 1000)
-        assert from_memory == everything(connection)
+        with monkeypatch.context() as cold:
+            cold.setattr(mirror.Mirror, "is_loaded", lambda *_: False)
+            assert from_memory == everything(connection)
 
     mirror.load_mirrors(news_db)
     edited = replace(news.LONE[1], text=news.LONE[1].text + " Carla Benedetti will conduct it.")
@@ -158,6 +168,20 @@ def test_the_columns_in_memory_follow_every_change(news_db, monkeypatch):
             with news_db.read() as after:
                 check(after)
             check(before)
+
+
+def test_a_change_that_is_rolled_back_leaves_no_trace_in_memory(news_db):
+    mirror.load_mirrors(news_db)
+    dossier = seat_of(news_db, "ferry-1").dossier_id
+    with suppress(InterruptedError), news_db.write() as connection:
+        connection.execute(placements.delete().where(placements.c.dossier_id == dossier))
+        mirror.take_revision(connection, [dossier])
+        assert keys(connection, "ferry") == ""
+        raise InterruptedError
+    with news_db.write() as connection:
+        mirror.take_revision(connection, ())
+    with news_db.read() as connection:
+        assert keys(connection, "ferry") == FERRY
 
 
 @given(

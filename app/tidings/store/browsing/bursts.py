@@ -2,34 +2,26 @@
 
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import partial
 
-import numpy as np
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
 from tidings.model.bursts import Burst, Chart
 from tidings.model.paging import Page
 from tidings.model.period import Period
-from tidings.store.audience import Audience, visible
-from tidings.store.browsing.remembering import remembered
+from tidings.store.audience import Audience
 from tidings.store.browsing.scope import Scope
 from tidings.store.browsing.story_rows import StoryRow, load_story_rows
-from tidings.store.bulk import among
 from tidings.store.bursts import (
+    bursts_about,
     count_bursts,
     get_burst,
+    load_bursts,
     load_charts,
     ranked_bursts,
     stories_of_burst,
 )
-from tidings.store.search.arrays import fetch_columns
-from tidings.store.search.hits import Hits
-from tidings.store.tables.bursts import burst_stories, bursts
 
 _RECENT_DAYS = 2  # a burst that lasted until yesterday may go on: today's news is not all in yet
-# A burst is within a filter if more than a stray few of its stories are.
-_FEWEST_MATCHES = 2
-_LEAST_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -73,15 +65,13 @@ def page_of_bursts(
     audience, period, matches = scope.audience, scope.period, scope.matches
     if period is None:
         return Page([], 0, number, size)
-    offset = (number - 1) * size
+    offset, days = (number - 1) * size, (period.first, period.last)
     if matches is None:
-        days = period.first, period.last
         found = ranked_bursts(connection, audience, *days, limit=size, offset=offset)
         total = count_bursts(connection, audience, *days)
     else:
-        key = "bursts", audience, scope.query, period
-        ids = remembered(connection, key, lambda: _about(connection, audience, period, matches))
-        found = [get_burst(connection, audience, each) for each in ids[offset : offset + size]]
+        ids = bursts_about(connection, audience, *days, matches.ids)
+        found = load_bursts(connection, audience, ids[offset : offset + size])
         total = len(ids)
     return Page(_shown(connection, audience, found), total, number, size)
 
@@ -91,9 +81,7 @@ def bursting_now(connection: Connection, scope: Scope, most: int) -> list[ShownB
     if scope.period is None or not len(scope.hits):
         return []
     recent = Period.ending(date.fromordinal(scope.hits.days.max()), _RECENT_DAYS)
-    find = partial(page_of_bursts, connection, replace(scope, period=recent), 1, most)
-    key = "bursting", scope.audience, scope.query, recent, most
-    return remembered(connection, key, find).items
+    return page_of_bursts(connection, replace(scope, period=recent), 1, most).items
 
 
 def find_burst(connection: Connection, audience: Audience, burst_id: int) -> ShownBurst:
@@ -106,26 +94,6 @@ def page_of_burst_stories(
     ids = stories_of_burst(connection, audience, burst_id)
     rows = load_story_rows(connection, audience, ids[(number - 1) * size : number * size])
     return Page(rows, len(ids), number, size)
-
-
-def _about(connection: Connection, audience: Audience, period: Period, within: Hits) -> list[int]:
-    """Each burst counts for the share of its stories that match."""
-    first, last = period.ordinals
-    touching = select(*bursts.c["id", "score", "stories"]).where(
-        visible(bursts, audience), bursts.c.first_day <= last, bursts.c.last_day >= first
-    )
-    candidates = {row.id: row for row in connection.execute(touching)}
-    links = select(*burst_stories.c["burst_id", "story_id"]).where(
-        among(connection, burst_stories.c.burst_id, candidates), visible(burst_stories, audience)
-    )
-    owners, stories = fetch_columns(connection, links)
-    ids, counts = np.unique(owners[np.isin(stories, within.ids)], return_counts=True)
-    weights = {
-        each: candidates[each].score * count / candidates[each].stories
-        for each, count in zip(ids.tolist(), counts.tolist(), strict=True)
-        if count >= max(_FEWEST_MATCHES, _LEAST_SHARE * candidates[each].stories)
-    }
-    return sorted(weights, key=lambda each: -weights[each])
 
 
 def _shown(connection: Connection, audience: Audience, found: list[Burst]) -> list[ShownBurst]:

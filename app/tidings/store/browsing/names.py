@@ -1,22 +1,18 @@
 """One name: when it is mentioned, in which dossiers, and with which other names."""
 
 from dataclasses import dataclass
-from functools import partial
-from typing import get_args
 
 from sqlalchemy import Connection, select
 
-from tidings.model.analysis import NameType
 from tidings.model.errors import NotFoundError
 from tidings.model.paging import Page
 from tidings.model.period import DayCounts
 from tidings.query.tree import Filter, Query, all_of
 from tidings.store.audience import Audience
 from tidings.store.browsing.ranking import Order, Ranked, Ranking
-from tidings.store.browsing.remembering import remembered
 from tidings.store.cards import NameCount
 from tidings.store.mentions import name_id
-from tidings.store.search.facets import count_facets
+from tidings.store.search.facets import count_names, top
 from tidings.store.search.values import name_count
 from tidings.store.tables.derived import names
 
@@ -43,13 +39,11 @@ def profile_name(
 ) -> NameProfile:
     name = find_name(connection, audience, wanted)
     ranking = Ranking.of(connection, audience, all_of(Filter("name", name.text, whole=True), query))
-    count = partial(count_facets, connection, ranking.hits, audience)
-    facets = remembered(connection, ("name", audience, wanted, query), count)
     companions = [
-        NameCount(name_id(each.value), each.value, kind, each.count)
-        for kind in get_args(NameType)
-        for each in facets[kind]
-        if each.value != name.text
+        NameCount(name_id(text), text, kind, count)
+        for kind, counts in count_names(connection, ranking.hits).items()
+        for text, count in top(counts)
+        if text != name.text
     ]
     dossiers = ranking.listing(order, "all", number, size)
     return NameProfile(name, len(ranking.hits), ranking.hits.per_day(), dossiers, companions)

@@ -1,7 +1,7 @@
 """The dossiers or storylines of some stories, in order."""
 
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -11,21 +11,21 @@ from sqlalchemy import Connection, select
 from tidings.model.paging import Page
 from tidings.query.tree import Query
 from tidings.store.audience import Audience, visible
-from tidings.store.browsing.remembering import remembered
 from tidings.store.bulk import among
 from tidings.store.cards import Card, load_mixed_cards
-from tidings.store.search.arrays import Ints, fetch_columns
+from tidings.store.search.arrays import Ints, Mask, fetch_ids, is_among, looked_up, tally
 from tidings.store.search.hits import UNDATED, Hits, find
+from tidings.store.search.mirrored import PLACEMENTS, STORYLINES
 from tidings.store.search.ranking import best_first
 from tidings.store.tables.base import Group
-from tidings.store.tables.derived import dossier_cards, dossiers
+from tidings.store.tables.derived import dossier_cards
 
 Order = Literal["size", "growth", "recency", "oldest"]
 Grouping = Literal["events", "storylines"]
 Sizes = Literal["several", "single", "all"]
 
 GROWTH_DAYS = 2  # one day alone is often a morning's worth
-_FEW = 5000  # dossiers that are quicker to look up one by one than to scan for
+_FEW = 5000  # dossiers whose cards are read sooner than all placements are
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,10 @@ Listing = Page[Ranked]
 
 @dataclass
 class Ranking:
-    """Groups are numbered: a dossier by twice its id, a storyline by twice its id plus one."""
+    """Groups are numbered: a dossier by twice its id, a storyline by twice its id plus one.
+
+    Arrays of counts have an entry for each group that is present, in order of their numbers.
+    """
 
     connection: Connection
     audience: Audience
@@ -57,12 +60,12 @@ class Ranking:
         return cls(connection, audience, find(connection, query, audience), grouping)
 
     def listing(self, order: Order, sizes: Sizes, number: int, size: int) -> Listing:
-        groups = self._of_size(sizes)
-        first, second = (key[groups] for key in self._keys(order))
-        chosen = groups[best_first(first, second, -groups, number * size)[(number - 1) * size :]]
+        places = self._of_size(sizes)
+        first, second = (key[places] for key in self._keys(order))
+        chosen = places[best_first(first, second, -places, number * size)[(number - 1) * size :]]
         keys: dict[tuple[Group, int], int] = {
-            ("storyline" if group % 2 else "dossier", group // 2): group
-            for group in chosen.tolist()
+            ("storyline" if group % 2 else "dossier", group // 2): place
+            for group, place in zip(self._groups[chosen].tolist(), chosen.tolist(), strict=True)
         }
         cards = load_mixed_cards(self.connection, self.audience, keys)
         counts = self._stories, self._reports, self._growth
@@ -70,20 +73,20 @@ class Ranking:
             Ranked(card, *(int(each[keys[card.kind, card.id]]) for each in counts))
             for card in cards
         ]
-        return Page(items, len(groups), number, size)
+        return Page(items, len(places), number, size)
 
     def count(self, sizes: Sizes) -> int:
         return len(self._of_size(sizes))
 
     def _of_size(self, sizes: Sizes) -> Ints:
         if sizes == "all":
-            return self._present
-        return self._present[self._is_single if sizes == "single" else ~self._is_single]
+            return np.arange(len(self._groups))
+        return np.flatnonzero(self._is_single if sizes == "single" else ~self._is_single)
 
     def _keys(self, order: Order) -> tuple[NDArray[Any], NDArray[Any]]:
         match order:
             case "size":
-                return self._reports, np.arange(len(self._stories))  # of equals, the last begun
+                return self._reports, self._groups  # of equals, the last begun
             case "growth":
                 return self._growth, self._reports
             case "recency":
@@ -92,72 +95,66 @@ class Ranking:
                 return self._latest(-self.hits.published), self._reports
 
     @cached_property
-    def _groups(self) -> Ints:
-        """For each hit."""
+    def _grouped(self) -> tuple[Ints, Ints, Ints]:
+        """The groups, their numbers of hits, and for each hit the place of its group."""
+        ids, sizes = self.hits.per_dossier
         if self.grouping == "events":
-            return 2 * self.hits.dossiers
-        ids, _ = self.hits.per_dossier
-        linked = select(*dossiers.c["id", "storyline_id"]).where(dossiers.c.storyline_id > 0)
-        if len(ids) <= _FEW:
-            linked = linked.where(among(self.connection, dossiers.c.id, ids.tolist()))
-        fetch = partial(fetch_columns, self.connection, linked)
-        members, storylines = (
-            fetch() if len(ids) <= _FEW else remembered(self.connection, "storylines", fetch)
-        )
-        group_of = 2 * np.arange(max(ids.max(initial=0), members.max(initial=0)) + 1)
-        group_of[members] = 2 * storylines + 1
-        return group_of[self.hits.dossiers]
+            return 2 * ids, sizes, self.hits.dossier_places
+        storylines = looked_up(ids, *STORYLINES.rows_of(self.connection, ids))
+        numbers = np.where(storylines > 0, 2 * storylines + 1, 2 * ids)
+        groups, _ = tally(numbers)
+        places = looked_up(numbers, groups, np.arange(len(groups)))[self.hits.dossier_places]
+        return groups, np.bincount(places), places
 
-    @cached_property
+    @property
+    def _groups(self) -> Ints:
+        return self._grouped[0]
+
+    @property
     def _stories(self) -> Ints:
-        return np.bincount(self._groups)
+        return self._grouped[1]
 
-    @cached_property
-    def _present(self) -> Ints:
-        return np.flatnonzero(self._stories)
-
-    @cached_property
-    def _is_report(self) -> NDArray[np.bool_]:
-        """A copy counts only where its original is not among the stories."""
-        return np.isin(self.hits.copy_of, self.hits.ids, invert=True, kind="table")
+    @property
+    def _places(self) -> Ints:
+        return self._grouped[2]
 
     @cached_property
     def _reports(self) -> Ints:
-        copies = np.bincount(self._groups[~self._is_report], minlength=len(self._stories))
+        """A copy counts only where its original is not among the stories."""
+        copies = np.bincount(self._places[self.hits.copies], minlength=len(self._groups))
         return self._stories - copies
 
     @cached_property
     def _growth(self) -> Ints:
-        days = self.hits.days
-        latest = np.flatnonzero(np.bincount(days))[::-1][: 2 * GROWTH_DAYS]
+        days, _ = tally(self.hits.days)
         growth = np.zeros_like(self._stories)
-        for place, day in enumerate(latest[latest != UNDATED]):
-            reported = self._groups[(days == day) & self._is_report]
-            np.add.at(growth, reported, 1 if place < GROWTH_DAYS else -1)
+        for age, day in enumerate(days[days != UNDATED][::-1][: 2 * GROWTH_DAYS]):
+            reported = self.hits.days == day
+            reported[self.hits.copies] = False
+            np.add.at(growth, self._places[reported], 1 if age < GROWTH_DAYS else -1)
         return growth
 
     @cached_property
-    def _is_single(self) -> NDArray[np.bool_]:
-        """For each group present: whether it has no other story, chosen or not."""
-        groups = self._present
-        single: NDArray[np.bool_] = (self._stories[groups] == 1) & (groups % 2 == 0)
-        ids = groups[single] // 2
-        if len(ids) > _FEW:
-            single[single] = (
-                np.bincount(find(self.connection, None, self.audience).dossiers)[ids] == 1
-            )
-        else:
-            cards = dossier_cards.c
-            bigger = select(cards.id).where(
-                among(self.connection, cards.id, ids.tolist()),
-                cards.size > 1,
-                visible(dossier_cards, self.audience),
-            )
-            single[single] = ~np.isin(ids, fetch_columns(self.connection, bigger)[0])
+    def _is_single(self) -> Mask:
+        """For each group: whether it has no other story, chosen or not."""
+        single: Mask = (self._stories == 1) & (self._groups & 1 == 0)
+        alone = np.flatnonzero(single)
+        ids = self._groups[alone] >> 1
+        single[alone] = ~is_among(ids, self._bigger_than_one(ids))
         return single
+
+    def _bigger_than_one(self, dossier_ids: Ints) -> Ints:
+        """It may list others too."""
+        if len(dossier_ids) > _FEW or PLACEMENTS.is_loaded(self.connection):
+            sizes = np.bincount(find(self.connection, None, self.audience).dossiers)
+            return np.flatnonzero(sizes > 1)
+        cards = dossier_cards.c
+        bigger = select(cards.id).where(cards.size > 1, visible(dossier_cards, self.audience))
+        asked = among(self.connection, cards.id, dossier_ids.tolist())
+        return fetch_ids(self.connection, bigger.where(asked))
 
     def _latest(self, moments: Ints) -> NDArray[np.float64]:
         """Groups without a dated story come last."""
-        latest = np.full(len(self._stories), -np.inf)
-        np.maximum.at(latest, self._groups, np.where(self.hits.days == UNDATED, -np.inf, moments))
+        latest = np.full(len(self._groups), -np.inf)
+        np.maximum.at(latest, self._places, np.where(self.hits.days == UNDATED, -np.inf, moments))
         return latest

@@ -14,6 +14,7 @@ from tidings.store.audience import Audience
 from tidings.store.browsing.story_rows import StoryRow, load_story_rows
 from tidings.store.bulk import among
 from tidings.store.search.conditions import matching
+from tidings.store.search.facets import source_names
 from tidings.store.tables.derived import placements
 from tidings.store.tables.received import sources, stories
 
@@ -95,8 +96,7 @@ def coverage_by_source(connection: Connection, roll: list[Entry]) -> list[Source
     for (source, day), count in Counter((entry.source, entry.day) for entry in roll).items():
         if day is not None:
             days[source][date.fromordinal(day)] = count
-    named = select(*sources.c["id", "name"]).where(among(connection, sources.c.id, totals))
-    names: dict[int, str] = dict(connection.execute(named).all())
+    names = source_names(connection, totals)
     return [SourceCoverage(names[each], n, days[each]) for each, n in totals.most_common()]
 
 

@@ -9,7 +9,6 @@ from tidings.model.period import Period
 from tidings.query.tree import Days, Not, Query, between
 from tidings.store.audience import Audience, visible
 from tidings.store.browsing.calendar import Calendar, stories_per_day
-from tidings.store.browsing.remembering import remembered
 from tidings.store.search.facets import Facets, count_facets
 from tidings.store.search.hits import UNDATED, Hits, find
 from tidings.store.tables.derived import placements
@@ -26,11 +25,7 @@ class Scope:
     undated: int
 
     def facets(self, connection: Connection) -> Facets:
-        """They stay the same while a reader sorts and pages."""
-        key = "facets", self.audience, self.query, self.period
-        return remembered(
-            connection, key, lambda: count_facets(connection, self.hits, self.audience)
-        )
+        return count_facets(connection, self.hits, self.audience)
 
 
 def find_scope(

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, func, select
 
 from tidings.model.story import Medium
 from tidings.store.audience import Audience, visible
-from tidings.store.bulk import among
+from tidings.store.lookups import Keyed, Lookup
 from tidings.store.tables.derived import placements
 from tidings.store.tables.received import is_current_version, sources, stories, versions
 
@@ -42,7 +42,16 @@ def load_story_rows(
     connection: Connection, audience: Audience, ids: Sequence[int]
 ) -> list[StoryRow]:
     """In the order of `ids`, without those that are gone or hidden from this audience."""
-    wanted = (
+    rows = {found.id: StoryRow(**found._asdict()) for found in _rows(connection, ids, audience)}
+    for row in rows.values():
+        row.opening = _shortened(row.opening, _OPENING_LENGTH)
+        row.title = row.title or _shortened(row.opening, _STAND_IN_LENGTH)
+    return [rows[each] for each in ids if each in rows]
+
+
+@Lookup
+def _rows(audience: Audience) -> Keyed:
+    return stories.c.id, (
         select(
             stories.c.id,
             versions.c.title,
@@ -58,13 +67,8 @@ def load_story_rows(
         .join_from(stories, versions, is_current_version)
         .join(sources, sources.c.id == stories.c.source_id)
         .outerjoin(placements, placements.c.story_id == stories.c.id)
-        .where(among(connection, stories.c.id, ids), visible(stories, audience))
+        .where(visible(stories, audience))
     )
-    rows = {found.id: StoryRow(**found._asdict()) for found in connection.execute(wanted)}
-    for row in rows.values():
-        row.opening = _shortened(row.opening, _OPENING_LENGTH)
-        row.title = row.title or _shortened(row.opening, _STAND_IN_LENGTH)
-    return [rows[each] for each in ids if each in rows]
 
 
 def _shortened(text: str, length: int) -> str:

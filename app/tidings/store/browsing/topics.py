@@ -31,20 +31,18 @@ class Topic:
 
 def topic_tree(connection: Connection, audience: Audience, hits: Hits) -> list[Topic]:
     """The topics that these stories have, the one with the most first."""
-    owners, codes = topics_of(connection, audience, hits.per_dossier[0])
-    sizes = np.bincount(hits.dossiers)[owners]
-    distinct, topics = np.unique(codes, return_inverse=True)
-    paths = [text_of(code) for code in distinct.tolist()]
+    owners, topics, sizes = topics_of(connection, audience, hits)
     dossiers, stories = np.bincount(topics), np.bincount(topics, sizes).astype(int)
+    paths = {code: text_of(code) for code in np.flatnonzero(dossiers).tolist()}
 
     below: dict[str, list[Topic]] = defaultdict(list)
     biggest: dict[str, list[int]] = {}
-    for index, path in sorted(enumerate(paths), key=lambda each: (-stories[each[0]], each[1])):
+    for code, path in sorted(paths.items(), key=lambda each: (-stories[each[0]], each[1])):
         parent, _, label = path.rpartition(TOPIC_SEPARATOR)
-        counts = int(dossiers[index]), int(stories[index])
+        counts = int(dossiers[code]), int(stories[code])
         below[parent].append(Topic(path, label, *counts, children=below[path]))
         if not parent:
-            own = topics == index
+            own = np.flatnonzero(topics == code)
             biggest[path] = list(commonest(owners[own], sizes[own], _CANDIDATES))
 
     cards = load_brief_cards(connection, audience, "dossier", list(chain(*biggest.values())))

@@ -1,27 +1,50 @@
 """Whole columns as NumPy arrays, without a Python object for each row."""
 
+from collections.abc import Iterable
+from threading import Lock
 from typing import Any
 
 import numpy as np
+from msgspec import json
 from numpy.typing import NDArray
-from sqlalchemy import Connection, Select, Text, cast, func, select
+from sqlalchemy import ColumnElement, Connection, Select, Text, cast, func
 
 Ints = NDArray[np.int64]
-_SEPARATOR = "\x1f"
-_texts: dict[int, str] = {}  # few: media, languages and topics
+Mask = NDArray[np.bool_]
+
+_SPARSE = 8  # with this many possible values to each one present, sorting beats counting
+
+
+class _Codes(dict[str, int]):
+    """Numbers each text from 0 as it is first met, so that texts are counted like ids."""
+
+    def __init__(self) -> None:
+        self.texts: list[str] = []
+        self._lock = Lock()
+
+    def __missing__(self, text: str) -> int:
+        with self._lock:
+            self.texts.append(text)
+            return self.setdefault(text, len(self.texts) - 1)
+
+
+_codes = _Codes()
 
 
 def fetch_columns(connection: Connection, query: Select[*tuple[Any, ...]]) -> list[Ints]:
-    """Columns of integers or text, without NULLs. A text becomes a code, which `text_of` reads."""
-    columns = list(query.subquery().c)
+    """Columns of integers or text, without NULLs. A text becomes a code, which `text_of` reads.
+
+    The query only filters and joins: it has no order, limit, DISTINCT or GROUP BY.
+    """
+    columns = list(query.selected_columns)
     on_sqlite = connection.dialect.name == "sqlite"
-    joined = (
-        func.aggregate_strings(c if on_sqlite else cast(c, Text), _SEPARATOR) for c in columns
-    )
-    values = connection.execute(select(*joined)).one()
+    joined = [_joined(column, on_sqlite) for column in columns]
+    row = connection.execute(query.with_only_columns(*joined, maintain_column_froms=True)).one()
     return [
-        _codes(value) if value and isinstance(column.type, Text) else _integers(value or "")
-        for column, value in zip(columns, values, strict=True)
+        np.fromiter(map(_codes.__getitem__, json.decode(value or "[]")), np.int64)
+        if isinstance(column.type, Text)
+        else np.fromstring(value or "", np.int64, sep=",")
+        for column, value in zip(columns, row, strict=True)
     ]
 
 
@@ -31,36 +54,49 @@ def fetch_ids(connection: Connection, query: Select[int]) -> Ints:
     return ids if (ids[:-1] < ids[1:]).all() else tally(ids)[0]
 
 
-def code_of(value: int | str) -> int:
-    return hash(value) if isinstance(value, str) else value
+def codes_of(values: Iterable[int | str]) -> Ints:
+    """Numbers stand for themselves. A text that no column has had so far is left out."""
+    codes = (_codes.get(each) if isinstance(each, str) else each for each in values)
+    return np.array([code for code in codes if code is not None], np.int64)
 
 
-def is_among(values: Ints, ids: Ints) -> NDArray[np.bool_]:
-    """Like `np.isin`, in one pass, for values that are row ids."""
+def text_of(code: int) -> str:
+    return _codes.texts[code]
+
+
+def is_among(values: Ints, ids: Ints) -> Mask:
+    """Like `np.isin`, in one pass, for values that are row ids or codes."""
     listed = np.zeros(ids.max(initial=0) + 2, bool)
     listed[ids] = True
     return listed.take(values, mode="clip")
 
 
-def text_of(code: int) -> str:
-    return _texts[code]
+def looked_up(values: Ints, ids: Ints, answers: Ints) -> Ints:
+    """For each value the answer that stands beside it in `ids`, or else 0."""
+    table = np.zeros(ids.max(initial=0) + 2, np.int64)
+    table[ids] = answers
+    return table.take(values, mode="clip")
 
 
 def tally(values: Ints) -> tuple[Ints, Ints]:
-    """The distinct values, ascending, and how often each occurs."""
-    return np.unique(values, return_counts=True)
+    """The distinct ids or codes, ascending, and how often each occurs."""
+    if not len(values) or len(values) * _SPARSE < values[-1]:
+        return np.unique(values, return_counts=True)
+    counts = np.bincount(values)
+    present = np.flatnonzero(counts > 0)
+    return present, counts[present]
 
 
 def commonest(values: Ints, counts: Ints, limit: int) -> dict[int, int]:
-    order = np.argsort(-counts, kind="stable")[:limit]
+    """Of equals, the first."""
+    least = np.partition(counts, -limit)[-limit] if limit < len(counts) else 0
+    likely = np.flatnonzero(counts >= least)
+    order = likely[np.argsort(-counts[likely], kind="stable")[:limit]]
     return dict(zip(values[order].tolist(), counts[order].tolist(), strict=True))
 
 
-def _integers(joined: str) -> Ints:
-    return np.fromstring(joined, np.int64, sep=_SEPARATOR)
-
-
-def _codes(joined: str) -> Ints:
-    texts = joined.split(_SEPARATOR)
-    _texts.update((hash(text), text) for text in set(texts))
-    return np.fromiter(map(hash, texts), np.int64, len(texts))
+def _joined(column: ColumnElement[Any], on_sqlite: bool) -> ColumnElement[str]:
+    """The whole column as one text: a JSON list of texts, or numbers with commas between."""
+    if isinstance(column.type, Text):
+        return func.json_group_array(column) if on_sqlite else cast(func.json_agg(column), Text)
+    return func.group_concat(column) if on_sqlite else func.string_agg(cast(column, Text), ",")

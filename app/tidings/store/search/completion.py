@@ -2,18 +2,17 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 from sqlalchemy import ColumnElement, Connection, select, true
 
 from tidings.query.tree import Field, Filter
 from tidings.query.words import name_key
 from tidings.query.writing import filter_text
 from tidings.store.audience import Audience
-from tidings.store.bulk import among
+from tidings.store.search.arrays import codes_of, commonest, is_among, tally
+from tidings.store.search.facets import source_names, top
 from tidings.store.search.hits import find
 from tidings.store.search.values import NAME_FIELDS, has_words, name_count, sources_meant
 from tidings.store.tables.derived import names
-from tidings.store.tables.received import sources
 
 _SHOWN = 8
 _SOURCES_AMONG_NAMES = 3
@@ -44,7 +43,7 @@ def _names(
 ) -> list[tuple[Field, str, int]]:
     key, count = name_key(typed), name_count(audience)
     of_type: ColumnElement[bool] = true() if field == "name" else names.c.type == field
-    begins = has_words(key, prefix=True)
+    begins = has_words(key, prefix=True) if key else true()
     query = select(names.c.type, names.c.text, count).where(begins, of_type, count > 0)
     rows = connection.execute(query.order_by(count.desc(), names.c.key).limit(_SHOWN))
     return [(kind, text, stories) for kind, text, stories in rows]
@@ -53,10 +52,11 @@ def _names(
 def _sources(
     connection: Connection, typed: str, audience: Audience
 ) -> list[tuple[Field, str, int]]:
-    ids = sources_meant(connection, Filter("source", typed, prefix=True), audience)
-    if not ids:
-        return []
-    counts = np.bincount(find(connection, None, audience).sources, minlength=max(ids) + 1)
-    named = select(*sources.c["id", "name"]).where(among(connection, sources.c.id, ids))
-    rows = sorted(connection.execute(named), key=lambda row: (-counts[row.id], row.name))
-    return [("source", name, int(counts[each])) for each, name in rows if counts[each]]
+    ids, counts = tally(find(connection, None, audience).sources)
+    if typed:
+        meant = sources_meant(connection, Filter("source", typed, prefix=True), audience)
+        begins = is_among(ids, codes_of(meant))
+        ids, counts = ids[begins], counts[begins]
+    most = commonest(ids, counts, _SHOWN)
+    named = {name: most[each] for each, name in source_names(connection, most).items()}
+    return [("source", name, stories) for name, stories in top(named)]

@@ -6,13 +6,15 @@ Otherwise `news`, whose German stem is `new`, would find every English story wit
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from functools import cache
 
-from sqlalchemy import Connection, Float, Integer, Select, column, func, select, table
+from sqlalchemy import Connection, Float, Integer, Select, bindparam, column, func, select, table
 from sqlalchemy.sql.expression import TableClause
 
 from tidings.query.patterns import INDEXED_LANGUAGES, Pair, Pattern, Phrase, every_phrase, pattern
 from tidings.query.tree import Near, Words
 from tidings.store.bulk import among
+from tidings.store.lookups import Keyed, Lookup
 
 _TITLE_WEIGHT = 4.0
 _BUFFER_BYTES = 64 << 20  # a whole batch becomes one segment, which saves most merging
@@ -62,17 +64,19 @@ def having(name: str, leaves: Sequence[Words | Near]) -> Select[int]:
 def scores(
     connection: Connection, name: str, words: Sequence[Words], ids: Collection[int]
 ) -> dict[int, float]:
+    any_form = " OR ".join(sorted(set(map(_phrase, every_phrase(words)))))
+    return dict(_scored(connection, ids, name, words=any_form))
+
+
+@Lookup
+def _scored(name: str) -> Keyed:
     index = _table(name)
-    any_form = set(map(_phrase, every_phrase(words)))
     score = -func.bm25(index.c[name], 0.0, _TITLE_WEIGHT, 1.0, type_=Float)
-    # `+ 0` keeps SQLite from running the whole match again for every id.
-    scored = select(index.c.rowid, score).where(
-        index.c[name].match(" OR ".join(sorted(any_form))),
-        among(connection, index.c.rowid + 0, ids),
-    )
-    return dict(connection.execute(scored).all())
+    matching = select(index.c.rowid, score).where(index.c[name].match(bindparam("words")))
+    return index.c.rowid + 0, matching  # or else SQLite runs the whole match again for every id
 
 
+@cache
 def _table(name: str) -> TableClause:
     return table(name, column("rowid", Integer), column(name))
 

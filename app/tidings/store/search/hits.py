@@ -1,13 +1,12 @@
 """The stories that match a query, as columns to count and rank."""
 
-from dataclasses import dataclass, fields
+from collections.abc import Collection
 from datetime import date
 from functools import cache, cached_property, reduce
 from operator import and_, or_
 
 import numpy as np
-from numpy.typing import NDArray
-from sqlalchemy import BigInteger, Connection, Integer, Select, cast, func, select
+from sqlalchemy import Connection, Select, select
 
 from tidings.model.period import DayCounts
 from tidings.query.tree import (
@@ -24,55 +23,64 @@ from tidings.query.tree import (
     split_text,
 )
 from tidings.store.audience import Audience
-from tidings.store.search.arrays import Ints, code_of, fetch_ids, tally
+from tidings.store.search.arrays import Ints, Mask, codes_of, fetch_ids, is_among, looked_up, tally
 from tidings.store.search.conditions import matching
-from tidings.store.search.memberships import having_text, membership
-from tidings.store.search.mirror import Mirror
+from tidings.store.search.memberships import membership
+from tidings.store.search.mirrored import PLACEMENTS, UNDATED
+from tidings.store.search.postings import stories_with
+from tidings.store.search.rows import Rows
 from tidings.store.tables.derived import placements
 
-UNDATED = 0
-
-_placements = Mirror(
-    select(
-        *placements.c["story_id", "dossier_id"],
-        func.coalesce(placements.c.day, UNDATED).label("day"),
-        cast(func.round(placements.c.published), BigInteger).label("published"),
-        *placements.c["source_id", "medium", "language"],
-        func.coalesce(placements.c.copy_of, 0).label("copy_of"),
-        cast(placements.c.private, Integer).label("private"),
-    )
-)
+__all__ = ["UNDATED", "Hits", "find", "stories_of_dossiers"]
 
 
-@dataclass(frozen=True)
+def _column(name: str) -> cached_property[Ints]:
+    return cached_property(lambda hits: hits.rows[name])
+
+
 class Hits:
-    """One entry for each story, in no particular order."""
+    """One entry for each story, in order of their ids."""
 
-    ids: Ints
-    dossiers: Ints
-    days: Ints
-    published: Ints
-    sources: Ints
-    media: Ints  # codes for arrays.text_of
-    languages: Ints
-    copy_of: Ints  # 0 for none
+    ids = _column("story_id")
+    dossiers = _column("dossier_id")
+    days = _column("day")
+    published = _column("published")
+    sources = _column("source_id")
+    media = _column("medium")  # codes for arrays.text_of
+    languages = _column("language")
+    copy_of = _column("copy_of")  # 0 for none
+
+    def __init__(self, rows: Rows) -> None:
+        self.rows = rows
 
     def __len__(self) -> int:
-        return len(self.ids)
+        return len(self.rows)
 
-    def where(self, chosen: NDArray[np.bool_]) -> "Hits":
-        if chosen.all():
-            return self
-        places = np.flatnonzero(chosen)
-        return Hits(*(getattr(self, field.name)[places] for field in fields(self)))
+    def where(self, chosen: Mask) -> "Hits":
+        rows = self.rows.where(chosen)
+        return self if rows is self.rows else Hits(rows)
 
     def per_day(self) -> DayCounts:
-        days, counts = tally(self.days[self.days != UNDATED])
-        return dict(zip(map(date.fromordinal, days.tolist()), counts.tolist(), strict=True))
+        days, counts = tally(self.days)
+        counted = zip(days.tolist(), counts.tolist(), strict=True)
+        return {date.fromordinal(day): count for day, count in counted if day != UNDATED}
 
     @cached_property
     def per_dossier(self) -> tuple[Ints, Ints]:
+        """The dossiers, ascending, and how many of the hits each has."""
         return tally(self.dossiers)
+
+    @cached_property
+    def dossier_places(self) -> Ints:
+        """For each hit, where its dossier is in `per_dossier`."""
+        ids, _ = self.per_dossier
+        return looked_up(self.dossiers, ids, np.arange(len(ids)))
+
+    @cached_property
+    def copies(self) -> Ints:
+        """The places of the hits that are copies of other hits."""
+        copies = np.flatnonzero(self.copy_of > 0)
+        return copies[is_among(self.copy_of[copies], self.ids)]
 
 
 def find(connection: Connection, query: Query, audience: Audience) -> Hits:
@@ -80,21 +88,25 @@ def find(connection: Connection, query: Query, audience: Audience) -> Hits:
     text, rest = split_text(query)
     evaluation = _Evaluation(connection, audience)
     if text:
-        ids: Ints | None = fetch_ids(connection, having_text(connection, text))
+        ids: Ints | None = stories_with(connection, text)
     else:
         ids = next((some for part in rest if (some := evaluation.bound(part)) is not None), None)
-    if ids is None and query and not _placements.is_loaded(connection):
+    if ids is None and query and not PLACEMENTS.is_loaded(connection):
         filtered = select(placements.c.story_id).where(matching(connection, query, audience))
         ids, rest = fetch_ids(connection, filtered), []
 
-    columns = (
-        _placements.everything(connection) if ids is None else _placements.rows_of(connection, ids)
-    )
-    named = dict(zip(_placements.names, columns, strict=True))
-    chosen = evaluation.holds(And(tuple(rest)), named)
-    if audience == "visitors":
-        chosen &= named["private"] == 0
-    return Hits(*columns[:-1]).where(chosen)
+    rows = PLACEMENTS.everything(connection) if ids is None else PLACEMENTS.rows_of(connection, ids)
+    for part in rest:
+        rows = rows.where(evaluation.holds(part, rows))
+    return _seen_by(audience, rows)
+
+
+def stories_of_dossiers(connection: Connection, audience: Audience, ids: Collection[int]) -> Hits:
+    return _seen_by(audience, PLACEMENTS.rows_where(connection, "dossier_id", ids))
+
+
+def _seen_by(audience: Audience, rows: Rows) -> Hits:
+    return Hits(rows.where(rows["private"] == 0) if audience == "visitors" else rows)
 
 
 class _Evaluation:
@@ -107,39 +119,39 @@ class _Evaluation:
         """Stories outside which nothing matches, if the query names any."""
         if isinstance(node, Or) and node.parts:
             bounds = [ids for part in node.parts if (ids := self.bound(part)) is not None]
-            return tally(np.concatenate(bounds))[0] if len(bounds) == len(node.parts) else None
+            return np.concatenate(bounds) if len(bounds) == len(node.parts) else None
         if isinstance(node, And | Or | Not | Days):
             return None
         name, members = self._members(node)
-        return members if name == "story_id" else None
+        return members if name == "story_id" and isinstance(members, np.ndarray) else None
 
-    def holds(self, node: Node, columns: dict[str, Ints]) -> NDArray[np.bool_]:
-        every = np.ones(len(columns["story_id"]), bool)
+    def holds(self, node: Node, rows: Rows) -> Mask:
+        every = np.ones(len(rows), bool)
         match node:
             case And(parts):
-                return reduce(and_, (self.holds(part, columns) for part in parts), every)
+                return reduce(and_, (self.holds(part, rows) for part in parts), every)
             case Or(parts):
-                return reduce(or_, (self.holds(part, columns) for part in parts), ~every)
+                return reduce(or_, (self.holds(part, rows) for part in parts), ~every)
             case Not(part):
-                return ~self.holds(part, columns)
+                return ~self.holds(part, rows)
             case Days():
-                first, last = node.ordinals
-                return (first <= columns["day"]) & (columns["day"] <= last)
+                (first, last), days = node.ordinals, rows["day"]
+                return (first <= days) & (days <= last)
         name, members = self._members(node)
-        return np.isin(columns[name], members)
+        if isinstance(members, np.ndarray):
+            return is_among(rows[name], members)
+        return np.isin(rows[name], codes_of(members))  # texts have codes once the rows are read
 
-    def _read_members(self, leaf: Words | Near | Within | Filter) -> tuple[str, Ints]:
+    def _read_members(
+        self, leaf: Words | Near | Within | Filter
+    ) -> tuple[str, Ints | Collection[int] | Collection[str]]:
+        if isinstance(leaf, Words | Near):
+            return "story_id", stories_with(self._connection, [leaf])
         wanted = membership(self._connection, leaf, self._audience)
+        name = wanted.column.name
+        if wanted.mirrored:
+            mirror, labels = wanted.mirrored
+            return name, mirror.rows_where(self._connection, "label", labels)[name]
         if isinstance(wanted.members, Select):
-            return wanted.column.name, fetch_ids(self._connection, wanted.members)
-        return wanted.column.name, np.fromiter(map(code_of, wanted.members), np.int64)
-
-
-def originals(hits: Hits) -> Ints:
-    """For each hit, the hit that it is a copy of, or else itself."""
-    above = np.zeros(max(hits.ids.max(initial=0), hits.copy_of.max(initial=0)) + 1, np.int64)
-    above[hits.ids] = hits.ids
-    first = np.where(above[hits.copy_of] > 0, hits.copy_of, hits.ids)
-    above[hits.ids] = first
-    # A copy of a copy stays in view, since its own original is folded away.
-    return np.where(above[first] == first, first, hits.ids)
+            return name, fetch_ids(self._connection, wanted.members)
+        return name, wanted.members

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Column, Connection, Select, func, select, union_all
+from sqlalchemy import Column, Connection, Select, select, union_all
 
 from tidings.query.tree import Filter, Near, Within, Words
 from tidings.query.words import split_words
@@ -14,6 +14,8 @@ from tidings.store.generation import LIVE
 from tidings.store.redirects import follow
 from tidings.store.search import values
 from tidings.store.search.index import engine, index_name
+from tidings.store.search.mirror import Mirror
+from tidings.store.search.mirrored import LABELS
 from tidings.store.tables.derived import (
     dossier_cards,
     dossier_topics,
@@ -30,6 +32,7 @@ _STORY, _DOSSIER = placements.c.story_id, placements.c.dossier_id
 class Membership:
     column: Column[Any]
     members: Select[int] | Collection[int] | Collection[str]
+    mirrored: tuple[Mirror, Collection[str]] | None = None  # the same: those with these labels
 
 
 def having_text(connection: Connection, leaves: Sequence[Words | Near]) -> Select[int]:
@@ -69,18 +72,21 @@ def _filter(connection: Connection, wanted: Filter, audience: Audience) -> Membe
             about = select(dossier_topics.c.dossier_id).where(
                 among(connection, dossier_topics.c.topic, topics), visible(dossier_topics, audience)
             )
-            return Membership(_DOSSIER, about)
+            return Membership(_DOSSIER, about, (LABELS["topic", audience], topics))
         case "keyword":
             return Membership(_DOSSIER, _with_keyword(connection, wanted, audience))
         case "author" | "section":
             column = stories.c[wanted.field]
             texts = values.meant(wanted, values.listed(connection, wanted.field, audience))
-            written = column.is_not(None) & among(connection, column, texts)
-            return Membership(_STORY, select(stories.c.id).where(written))
+            written = select(stories.c.id).where(among(connection, column, texts))
+            return Membership(_STORY, written, (LABELS[wanted.field, audience], texts))
         case "tag":
             return Membership(_STORY, _tagged(connection, wanted, audience))
         case "url":
-            linked = func.lower(stories.c.url).contains(wanted.value.lower(), autoescape=True)
+            # SQLite's LIKE ignores case by itself, and is three times as fast without lower().
+            url = stories.c.url
+            contains = url.contains if connection.dialect.name == "sqlite" else url.icontains
+            linked = url.is_not(None) & contains(wanted.value, autoescape=True)
             return Membership(_STORY, select(stories.c.id).where(linked))
 
 
@@ -97,12 +103,17 @@ def _with_keyword(connection: Connection, wanted: Filter, audience: Audience) ->
     longest = max(words, key=len)
     candidates = (
         (keyword, dossier_id)
-        for dossier_id, keywords in connection.execute(cards)
+        for dossier_id, keywords in connection.execute(cards).all()
+        if longest in keywords or not _is_plain(keywords)
         for keyword in keywords.split("\n")
-        # Plain letters fold to themselves, so most keywords are ruled out without folding them.
-        if longest in keyword or not (keyword.isascii() and keyword.replace(" ", "").isalnum())
+        if longest in keyword or not _is_plain(keyword)
     )
     return values.meant(wanted, values.keyed(candidates))
+
+
+def _is_plain(text: str) -> bool:
+    """Plain letters fold to themselves, so most keywords are ruled out without folding them."""
+    return text.isascii() and "".join(text.split()).isalnum()
 
 
 def _tagged(connection: Connection, wanted: Filter, audience: Audience) -> Select[int]:

@@ -1,118 +1,196 @@
-"""Columns of a large table kept in memory, for counting when a query matches many stories."""
+"""Columns of large tables kept in memory, and brought up to date by what each revision changed."""
 
+import time
 from collections.abc import Collection
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from threading import Lock
-from typing import Any
+from typing import Any, NoReturn
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from sqlalchemy import Connection, Engine, Select, select
+from sqlalchemy import ColumnElement, Connection, Engine, Select, func, select
 
+from tidings.model.errors import StoreError
 from tidings.store import counters
 from tidings.store.bulk import among
 from tidings.store.database import Database
-from tidings.store.search.arrays import Ints, fetch_columns, fetch_ids, is_among
+from tidings.store.search.arrays import Ints, codes_of, fetch_columns, fetch_ids, is_among
+from tidings.store.search.rows import Columns, Rows, in_order, joined, replaced, with_keys
 from tidings.store.tables.derived import placements
 from tidings.store.tables.search import revision_changes
 
 _REVISIONS_KEPT = 500  # a night of polling feeds
-_FEW = 2500  # ids that the database looks up as fast as a pass over the copy would
-_MANY = 25_000  # ids that it looks up sooner than a large table is copied
+_MANY = 25_000  # ids that the database looks up sooner than a large table is copied
+_READ_AT_ONCE = 20_000  # keys; other threads get their turn between two reads
+_FOLLOW_SECONDS = 5
 
 
-_mirrors: list["Mirror"] = []
+@dataclass(frozen=True)
+class _Changes:
+    dossier_ids: Ints
+    story_ids: Ints  # those that are in them now
 
 
-def load_mirrors(db: Database) -> None:
-    """For a server to call in the background, so that no search has to wait for them."""
-    for mirror in _mirrors:
-        with db.read() as connection:
-            mirror.everything(connection)
+@dataclass
+class _Snapshot:
+    """What all mirrors ask of a transaction, asked once."""
 
-
-def take_revision(connection: Connection, dossier_ids: Collection[int]) -> None:
-    """Count a revision that changed only these dossiers, so that only they are read again."""
-    revision = counters.take(connection, "revision")[0]
-    table = revision_changes
-    connection.execute(table.insert().values(revision=revision, dossier_ids=sorted(dossier_ids)))
-    connection.execute(table.delete().where(table.c.revision <= revision - _REVISIONS_KEPT))
+    revision: int
+    is_committed: bool = True
+    changes: dict[tuple[int, int], _Changes] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class _Copy:
     revision: int
-    columns: list[Ints]
+    columns: Columns
     # How it differs from the copy before it, for a reader whose snapshot is just older.
     previous: int
-    changed: frozenset[int]
+    changed: Ints
+
+
+_snapshots: WeakKeyDictionary[Connection, _Snapshot] = WeakKeyDictionary()
+_mirrors: list["Mirror"] = []
+
+
+def take_revision(connection: Connection, dossier_ids: Collection[int]) -> None:
+    """Count a revision that changed only these dossiers, so that only they are read again.
+
+    A dossier changes with its stories, their words and names, its topics and its storyline.
+    """
+    revision = counters.take(connection, "revision")[0]
+    table = revision_changes
+    connection.execute(table.insert().values(revision=revision, dossier_ids=sorted(dossier_ids)))
+    connection.execute(table.delete().where(table.c.revision <= revision - _REVISIONS_KEPT))
+    _snapshots[connection] = _Snapshot(revision, is_committed=False)
+
+
+def current_revision(connection: Connection) -> int:
+    return _snapshot(connection).revision
+
+
+def load_mirrors(db: Database) -> None:
+    for mirror in _mirrors:
+        with db.read() as connection:
+            mirror.everything(connection)
+
+
+def keep_mirrors(db: Database) -> NoReturn:
+    """For a server to run in the background, so that requests seldom wait for a mirror."""
+    while True:
+        with suppress(StoreError):  # requests report it
+            load_mirrors(db)
+        time.sleep(_FOLLOW_SECONDS)
 
 
 class Mirror:
-    """The rows of a query whose first column is `story_id` or `dossier_id`.
+    """The rows of a query whose first column, the key, is `story_id` or `dossier_id`.
 
     Unless there is a `dossier_id` too, the rows of a story that is gone linger, unasked for.
     """
 
-    def __init__(self, query: Select[*tuple[Any, ...]]) -> None:
-        self.names = query.selected_columns.keys()
+    def __init__(self, query: Select[*tuple[Any, ...]], *, preloaded: bool = True) -> None:
         self._query = query
         self._key = query.selected_columns[0]
         self._copies: WeakKeyDictionary[Engine, _Copy] = WeakKeyDictionary()
         self._lock = Lock()
-        _mirrors.append(self)
+        if preloaded:
+            _mirrors.append(self)
 
     def is_loaded(self, connection: Connection) -> bool:
-        return connection.engine in self._copies
+        """Whether it can answer without reading the whole table first."""
+        known = self._copies.get(connection.engine)
+        return known is not None and (
+            known.revision == current_revision(connection)
+            or _changes_for(connection, known) is not None
+        )
 
-    def rows_of(self, connection: Connection, ids: Ints) -> list[Ints]:
-        """The rows with these keys, in no particular order."""
-        if len(ids) <= (_FEW if self.is_loaded(connection) else _MANY):
-            return self._fetch(connection, ids)
-        columns = self.everything(connection)
-        chosen = np.flatnonzero(is_among(columns[0], ids))
-        return columns if len(chosen) == len(columns[0]) else [each[chosen] for each in columns]
+    def everything(self, connection: Connection) -> Rows:
+        return Rows(self._columns(connection))
 
-    def everything(self, connection: Connection) -> list[Ints]:
-        revision = counters.current(connection, "revision")
+    def rows_of(self, connection: Connection, ids: Ints) -> Rows:
+        """The rows with these keys."""
+        if len(ids) <= _MANY and not self.is_loaded(connection):
+            return Rows(self._fetch(connection, ids))
+        return with_keys(self._columns(connection), ids)
+
+    def rows_where(
+        self, connection: Connection, name: str, values: Collection[int] | Collection[str]
+    ) -> Rows:
+        """The rows in which this column has one of the values."""
+        if not self.is_loaded(connection):
+            column = self._query.selected_columns[name]
+            return Rows(self._select(connection, among(connection, column, values)))
+        columns = self._columns(connection)
+        return Rows(columns).where(is_among(columns[name], codes_of(values)))
+
+    def _columns(self, connection: Connection) -> Columns:
+        snapshot = _snapshot(connection)
+        revision = snapshot.revision
+        known = self._copies.get(connection.engine)
+        if known and known.revision == revision:
+            return known.columns
         with self._lock:
             known = self._copies.get(connection.engine)
             if known and known.revision == revision:
                 return known.columns
-            if known and known.previous <= revision < known.revision:
-                return self._patched(connection, known.columns, known.changed)
-            changed = _changed_between(connection, known.revision, revision) if known else None
-            if known is None or changed is None:
-                copy = _Copy(
-                    revision, fetch_columns(connection, self._query), revision, frozenset()
-                )
+            changes = _changes_for(connection, known) if known else None
+            if known and changes:
+                columns = self._patched(connection, known.columns, changes)
+                if revision < known.revision:
+                    return columns
+                copy = _Copy(revision, columns, known.revision, changes.dossier_ids)
             else:
-                columns = self._patched(connection, known.columns, changed)
-                copy = _Copy(revision, columns, known.revision, changed)
-            self._copies[connection.engine] = copy
+                copy = _Copy(revision, self._read(connection), revision, np.empty(0, np.int64))
+            if snapshot.is_committed:
+                self._copies[connection.engine] = copy
             return copy.columns
 
-    def _fetch(self, connection: Connection, ids: Ints) -> list[Ints]:
-        wanted = self._query.where(among(connection, self._key, ids.tolist()))
-        return fetch_columns(connection, wanted)
+    def _read(self, connection: Connection) -> Columns:
+        last = connection.scalar(select(func.max(self._key))) or 0
+        starts = range(0, last + 1, _READ_AT_ONCE)
+        ranges = (self._key.between(start, start + _READ_AT_ONCE - 1) for start in starts)
+        return joined([self._select(connection, each) for each in ranges])
 
-    def _patched(
-        self, connection: Connection, columns: list[Ints], dossier_ids: Collection[int]
-    ) -> list[Ints]:
-        if not dossier_ids:
-            return columns
-        keys = {"dossier_id": np.fromiter(dossier_ids, np.int64)}
-        within = among(connection, placements.c.dossier_id, dossier_ids)
-        keys["story_id"] = fetch_ids(connection, select(placements.c.story_id).where(within))
-        outdated = np.zeros(len(columns[0]), bool)
-        for name, column in zip(self.names, columns, strict=True):
-            if name in keys:
-                outdated |= is_among(column, keys[name])
-        fresh = self._fetch(connection, keys[self._key.name])
-        return [np.append(old[~outdated], new) for old, new in zip(columns, fresh, strict=True)]
+    def _fetch(self, connection: Connection, ids: Ints) -> Columns:
+        return self._select(connection, among(connection, self._key, ids.tolist()))
+
+    def _select(self, connection: Connection, condition: ColumnElement[bool]) -> Columns:
+        columns = fetch_columns(connection, self._query.where(condition))
+        return in_order(self._query.selected_columns.keys(), columns)
+
+    def _patched(self, connection: Connection, columns: Columns, changes: _Changes) -> Columns:
+        ids = changes.dossier_ids if self._key.name == "dossier_id" else changes.story_ids
+        if len(changes.dossier_ids) and {"story_id", "dossier_id"} <= columns.keys():
+            were = is_among(columns["dossier_id"], changes.dossier_ids)
+            ids = np.union1d(ids, columns["story_id"][were])
+        return replaced(columns, ids, self._fetch(connection, ids)) if len(ids) else columns
 
 
-def _changed_between(connection: Connection, old: int, new: int) -> frozenset[int] | None:
+def _snapshot(connection: Connection) -> _Snapshot:
+    if connection not in _snapshots:
+        _snapshots[connection] = _Snapshot(counters.current(connection, "revision"))
+    return _snapshots[connection]
+
+
+def _changes_for(connection: Connection, known: _Copy) -> _Changes | None:
+    """What to read again to bring the copy to this transaction's revision, if that is known."""
+    snapshot, key = _snapshot(connection), (known.previous, known.revision)
+    if key not in snapshot.changes:
+        if snapshot.revision > known.revision:
+            changed = _changed_between(connection, known.revision, snapshot.revision)
+        else:
+            changed = known.changed if known.previous <= snapshot.revision else None
+        if changed is None:
+            return None
+        within = among(connection, placements.c.dossier_id, changed.tolist())
+        story_ids = fetch_ids(connection, select(placements.c.story_id).where(within))
+        snapshot.changes[key] = _Changes(changed, story_ids)
+    return snapshot.changes[key]
+
+
+def _changed_between(connection: Connection, old: int, new: int) -> Ints | None:
     since = revision_changes.c.revision.between(old + 1, new)
     listed = connection.scalars(select(revision_changes.c.dossier_ids).where(since)).all()
-    return frozenset().union(*listed) if len(listed) == new - old else None
+    return np.array(sorted(set().union(*listed)), np.int64) if len(listed) == new - old else None

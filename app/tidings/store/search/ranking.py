@@ -12,10 +12,10 @@ from sqlalchemy import Connection
 from tidings.query.snippets import sought_words
 from tidings.query.tree import Near, Query, Words, conjuncts
 from tidings.store.generation import LIVE
-from tidings.store.search.arrays import Ints, fetch_ids, is_among
+from tidings.store.search.arrays import Ints, is_among
 from tidings.store.search.hits import UNDATED, Hits
 from tidings.store.search.index import engine, index_name
-from tidings.store.search.memberships import having_text
+from tidings.store.search.postings import stories_with
 
 Sort = Literal["relevance", "newest", "oldest"]
 Scores = NDArray[np.float64]
@@ -27,7 +27,6 @@ _SAYS_NOTHING = 20_000  # with more hits than this, how often a text has the wor
 _TITLE_WEIGHT, _CLOSE_WEIGHT, _TEXT_WEIGHT = 0.4, 0.3, 0.6
 _CLOSE = 2  # words between
 _FLOOR = 0.05  # so that dossiers of equally weak hits rank by how many they have
-_SHARPNESS = 4  # a dossier about the words beats a larger one that mentions them in passing
 
 
 def story_scores(connection: Connection, query: Query, hits: Hits, sort: Sort) -> Scores:
@@ -40,7 +39,7 @@ def story_scores(connection: Connection, query: Query, hits: Hits, sort: Sort) -
     if not words or not len(hits):
         return scores
     in_title = [replace(each, title_only=True) for each in words]
-    scores += _TITLE_WEIGHT * _share_matched(connection, in_title, hits) ** 2
+    scores += _TITLE_WEIGHT * np.square(_share_matched(connection, in_title, hits))
     if len(hits) <= _SAYS_NOTHING:
         typed = [part for part in conjuncts(query) if isinstance(part, Words)]
         neighbours = [Near(*pair, _CLOSE) for pair in pairwise(typed[:_MOST_WORDS])]
@@ -55,31 +54,32 @@ def story_scores(connection: Connection, query: Query, hits: Hits, sort: Sort) -
 
 def dossier_scores(hits: Hits, scores: Scores, sort: Sort) -> Scores:
     """In the order of `hits.per_dossier`."""
-    dossier_ids, _ = hits.per_dossier
     if sort == "relevance":
-        # Rounded, since the order of adding differs from one request to the next.
-        sums = np.bincount(hits.dossiers, scores**_SHARPNESS)
-        return np.asarray(sums[dossier_ids].round(9), np.float64)
-    best = np.full(dossier_ids.max(initial=0) + 1, -np.inf)
-    np.maximum.at(best, hits.dossiers, scores)
-    return best[dossier_ids]
+        # To the fourth power, a dossier about the words beats a larger one that mentions them in
+        # passing. Rounded, since sums that differ only by the order of adding are a tie.
+        sums = np.bincount(hits.dossier_places, np.square(np.square(scores)))
+        return np.asarray(sums.round(9), np.float64)
+    best = np.full(len(hits.per_dossier[0]), -np.inf)
+    np.maximum.at(best, hits.dossier_places, scores)
+    return best
 
 
 def best_first(scores: Scores, moments: Ints, ids: Ints, count: int) -> Ints:
     """The places of the `count` highest scores. Of equals, the newest and then the last stored."""
-    places = np.arange(len(ids))
-    if count < len(ids):
-        lowest = -np.partition(-scores, count)[count]
-        above, level = np.flatnonzero(scores > lowest), np.flatnonzero(scores == lowest)
-        wanted = count - len(above)
-        earliest = -np.partition(-moments[level], wanted)[wanted]
-        places = np.append(above, level[moments[level] >= earliest])
+    places = np.arange(len(ids)) if count >= len(ids) else _contenders(scores, moments, count)
     return places[np.lexsort((-ids[places], -moments[places], -scores[places]))][:count]
+
+
+def _contenders(scores: Scores, moments: Ints, count: int) -> Ints:
+    """A few more than the best `count`, found without sorting."""
+    lowest = np.partition(scores, -1 - count)[-1 - count]
+    above, level = np.flatnonzero(scores > lowest), np.flatnonzero(scores == lowest)
+    wanted, when = count - len(above), moments[level]
+    return np.append(above, level[when >= np.partition(when, -1 - wanted)[-1 - wanted]])
 
 
 def _share_matched(connection: Connection, leaves: Sequence[Words | Near], hits: Hits) -> Scores:
     found = np.zeros(len(hits))
     for leaf in leaves:
-        matched = fetch_ids(connection, having_text(connection, [leaf]))
-        found += is_among(hits.ids, matched)
+        found += is_among(hits.ids, stories_with(connection, [leaf]))
     return found / max(len(leaves), 1)

@@ -13,10 +13,10 @@ from tidings.model.story_extras import Extras
 from tidings.query.snippets import Snippet, Span, marks, runs, snippet, sought_words
 from tidings.query.tree import Query
 from tidings.store.audience import Audience
-from tidings.store.bulk import among
 from tidings.store.cards import Card, load_cards
-from tidings.store.search.arrays import is_among
-from tidings.store.search.hits import find, originals
+from tidings.store.lookups import Keyed, Lookup
+from tidings.store.search.arrays import Ints, is_among
+from tidings.store.search.hits import Hits, find
 from tidings.store.search.ranking import Scores, Sort, best_first, dossier_scores, story_scores
 from tidings.store.tables.derived import placements
 from tidings.store.tables.received import is_current_version, sources, stories, versions
@@ -74,15 +74,14 @@ class Search:
     def reports(self, sort: Sort, offset: int, limit: int) -> tuple[int, list[StoryHit]]:
         """Stories with their matching copies folded into them, and how many that leaves in all."""
         hits = self.hits
-        origins = originals(hits)
-        own = np.flatnonzero(origins == hits.ids)
+        folded = _folded(hits)
+        own = np.delete(np.arange(len(hits)), folded)
         scores = self._scores(sort)[own]
         places = own[best_first(scores, hits.published[own], hits.ids[own], offset + limit)]
         page = self._load(hits.ids[places[offset:]].tolist())
-        folded = origins != hits.ids
-        copies, of = hits.ids[folded], origins[folded]
+        copies, originals = hits.ids[folded], hits.copy_of[folded]
         for story in page:
-            story.copies = sorted(copies[of == story.id].tolist())
+            story.copies = copies[originals == story.id].tolist()
         return len(own), page
 
     def dossiers(self, sort: Sort, offset: int, limit: int) -> list[DossierHit]:
@@ -92,14 +91,8 @@ class Search:
         matches = dict(zip(ids[chosen].tolist(), sizes[chosen].tolist(), strict=True))
 
         on_page = is_among(hits.dossiers, ids[chosen])
-        hits, scores = hits.where(on_page), scores[on_page]
-        is_original = originals(hits) == hits.ids
-        best: list[int] = []
-        for dossier_id in matches if sought_words(self._query) else ():
-            own = np.flatnonzero((hits.dossiers == dossier_id) & is_original)
-            top = best_first(scores[own], hits.published[own], hits.ids[own], _STORIES_PER_DOSSIER)
-            best += hits.ids[own[top]].tolist()
-        shown = self._load(best)
+        best = _best_of_each(hits.where(on_page), scores[on_page])
+        shown = self._load(best if sought_words(self._query) else [])
         return [
             DossierHit(card, matches[card.id], [each for each in shown if each.dossier == card.id])
             for card in load_cards(self._connection, self._audience, "dossier", list(matches))
@@ -109,22 +102,9 @@ class Search:
         return story_scores(self._connection, self._query, self.hits, sort)
 
     def _load(self, ids: Sequence[int]) -> list[StoryHit]:
-        query = (
-            select(
-                *stories.c["id", "external_id", "url", "published", "day", "day_only"],
-                *stories.c["start", "end", "recording"],
-                *versions.c["title", "text", "extras"],
-                *placements.c["medium", "language", "dossier_id"],
-                sources.c.name,
-            )
-            .join_from(placements, stories, stories.c.id == placements.c.story_id)
-            .join(versions, is_current_version)
-            .join(sources, sources.c.id == stories.c.source_id)
-            .where(among(self._connection, placements.c.story_id, ids))
-        )
         wanted = sought_words(self._query)
         found = {}
-        for row in self._connection.execute(query):
+        for row in _shown(self._connection, ids):
             passage = snippet(row.text, wanted, row.language)
             found[row.id] = StoryHit(
                 id=row.id,
@@ -146,6 +126,39 @@ class Search:
                 at=None if row.start is None else _spoken_at(passage, row.extras, row.start),
             )
         return [found[story_id] for story_id in ids]
+
+
+@Lookup
+def _shown() -> Keyed:
+    return placements.c.story_id, (
+        select(
+            *stories.c["id", "external_id", "url", "published", "day", "day_only"],
+            *stories.c["start", "end", "recording"],
+            *versions.c["title", "text", "extras"],
+            *placements.c["medium", "language", "dossier_id"],
+            sources.c.name,
+        )
+        .join_from(placements, stories, stories.c.id == placements.c.story_id)
+        .join(versions, is_current_version)
+        .join(sources, sources.c.id == stories.c.source_id)
+    )
+
+
+def _folded(hits: Hits) -> Ints:
+    """Where copies of other hits are. A copy of a copy stays, as its original is out of view."""
+    copies = hits.copies
+    return copies[~is_among(hits.copy_of[copies], hits.ids[copies])]
+
+
+def _best_of_each(hits: Hits, scores: Scores) -> list[int]:
+    """The stories that stand for each dossier, the best first."""
+    order = best_first(scores, hits.published, hits.ids, len(hits))
+    order = order[~is_among(order, _folded(hits))]
+    order = order[np.argsort(hits.dossiers[order], kind="stable")]
+    dossiers = hits.dossiers[order]
+    ranks = np.arange(len(order)) - np.searchsorted(dossiers, dossiers)
+    best: list[int] = hits.ids[order[ranks < _STORIES_PER_DOSSIER]].tolist()
+    return best
 
 
 def _spoken_at(passage: Snippet, extras: bytes | None, opening: float) -> float:

@@ -6,6 +6,7 @@ story is a row for its title and a row for each overlapping part of its text.
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from functools import cache
 
 from sqlalchemy import (
     Boolean,
@@ -89,6 +90,7 @@ def scores(
     return {story_id: value for story_id, value in connection.execute(scored) if value}
 
 
+@cache
 def _table(name: str) -> TableClause:
     names = column("in_title", Boolean), column("language", Text), column("terms", TSVECTOR)
     return table(name, column("story_id", Integer), *names)

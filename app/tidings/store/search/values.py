@@ -7,25 +7,23 @@ the one with that whole name if there is one; otherwise it means all that contai
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, Literal, TypeVar
-from weakref import WeakKeyDictionary
 
-from sqlalchemy import ColumnElement, Connection, Engine, exists, literal, select, true
+from sqlalchemy import ColumnElement, Connection, exists, literal, select, true
 
 from tidings.query.tree import Filter
 from tidings.query.words import name_key
-from tidings.store import counters
 from tidings.store.audience import Audience, visible
-from tidings.store.tables.derived import TOPIC_SEPARATOR, dossier_topics, names
-from tidings.store.tables.received import source_spellings, sources, stories, story_tags
+from tidings.store.search.arrays import tally, text_of
+from tidings.store.search.mirrored import LABELS, Label
+from tidings.store.search.remembering import remembered
+from tidings.store.tables.derived import TOPIC_SEPARATOR, names
+from tidings.store.tables.received import source_spellings, sources, stories
 
 T = TypeVar("T")
 Keyed = list[tuple[str, T]]  # a key between spaces, and what it stands for
-Listed = Literal["source", "topic", "author", "section", "tag"]
+Listed = Label | Literal["source"]
 
 NAME_FIELDS = ("person", "org", "place", "name")
-
-_lists: WeakKeyDictionary[Engine, dict[tuple[Listed, Audience], tuple[int, Keyed[Any]]]]
-_lists = WeakKeyDictionary()
 
 
 def keyed(pairs: Iterable[tuple[str, T]]) -> Keyed[T]:
@@ -42,12 +40,8 @@ def meant(wanted: Filter, candidates: Keyed[T]) -> set[T]:
 
 def listed(connection: Connection, field: Listed, audience: Audience) -> Keyed[Any]:
     """Every value that the field has, read once for each revision."""
-    revision = counters.current(connection, "revision")
-    known = _lists.setdefault(connection.engine, {})
-    entry = known.get((field, audience))
-    if entry is None or entry[0] != revision:
-        entry = known[field, audience] = revision, keyed(_read(connection, field, audience))
-    return entry[1]
+    key = "listed", field, audience
+    return remembered(connection, key, lambda: keyed(_read(connection, field, audience)))
 
 
 def sources_meant(connection: Connection, wanted: Filter, audience: Audience) -> set[int]:
@@ -97,17 +91,12 @@ def _padded_key(text: str) -> str:
 
 
 def _read(connection: Connection, field: Listed, audience: Audience) -> Iterable[tuple[str, Any]]:
-    if field == "source":
-        seen = exists().where(stories.c.source_id == sources.c.id, visible(stories, audience))
-        rows = connection.execute(select(sources.c.id, sources.c.name).where(seen))
-        named: dict[int, str] = dict(rows.all())
-        spelled = connection.execute(select(*source_spellings.c["spelling", "source_id"]))
-        others = ((text, each) for text, each in spelled if each in named)
-        return {*((name.casefold(), each) for each, name in named.items()), *others}
-    if field == "topic":
-        texts = select(dossier_topics.c.topic).where(visible(dossier_topics, audience))
-    elif field == "tag":
-        texts = select(story_tags.c.tag)
-    else:
-        texts = select(stories.c[field]).where(visible(stories, audience))
-    return ((text, text) for text in connection.scalars(texts.distinct()) if text)
+    if field != "source":
+        codes, _ = tally(LABELS[field, audience].everything(connection)["label"])
+        return ((text, text) for text in map(text_of, codes.tolist()))
+    seen = exists().where(stories.c.source_id == sources.c.id, visible(stories, audience))
+    named = connection.execute(select(*sources.c["id", "name"]).where(seen)).all()
+    spelled = connection.execute(select(*source_spellings.c["spelling", "source_id"])).all()
+    known = {each for each, _ in named}
+    others = ((text, each) for text, each in spelled if each in known)
+    return {*((name.casefold(), each) for each, name in named), *others}

@@ -23,6 +23,7 @@ bursts = derived_table(
     Column("stories", Integer, nullable=False),
     Column("features", JSON, nullable=False),  # their spellings, strongest first
     Column("chart", LargeBinary, nullable=False),  # model.bursts.Chart as MessagePack
+    Index(None, "last_day", "first_day", "score", "for_members", "for_visitors", "id"),
 )
 
 # Bursts reach their dossiers through their stories, so they follow a correction at once.

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 from sqlalchemy import Connection, Engine
 
-from tidings.store import counters
+from tidings.store.search.mirror import current_revision
 
 T = TypeVar("T")
 
@@ -17,7 +17,7 @@ _answers: WeakKeyDictionary[Engine, tuple[int, dict[Hashable, Any]]] = WeakKeyDi
 
 def remembered(connection: Connection, key: Hashable, work_out: Callable[[], T]) -> T:
     """`key` holds all that the answer depends on, the audience included. Answers are shared."""
-    revision = counters.current(connection, "revision")
+    revision = current_revision(connection)
     known_at, known = _answers.get(connection.engine, (None, {}))
     if known_at != revision or len(known) >= _MOST_KEPT:
         known = {}

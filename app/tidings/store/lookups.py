@@ -1,0 +1,38 @@
+"""Statements that pages run on every request, built only once.
+
+Building a statement takes SQLAlchemy several times longer than the database takes to answer it.
+"""
+
+from collections.abc import Callable, Collection, Hashable, Sequence
+from functools import cache
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Select, bindparam
+
+from tidings.store.bulk import as_list, is_listed
+
+Keyed = tuple[ColumnElement[Any], Select[*tuple[Any, ...]]]
+
+
+class Lookup:
+    """Wraps a function that gives a column and a query, for a few choices such as the audience.
+
+    A call gives the query's rows in which that column has one of the ids.
+    """
+
+    def __init__(self, build: Callable[..., Keyed]) -> None:
+        self._build = build
+        self._statement = cache(self._narrowed)
+
+    def __call__(
+        self, connection: Connection, ids: Collection[int], *choices: Hashable, **parameters: object
+    ) -> Sequence[Any]:
+        if not ids:
+            return []
+        dialect = connection.dialect.name
+        given = {"ids": as_list(dialect, ids), **parameters}
+        return connection.execute(self._statement(dialect, *choices), given).all()
+
+    def _narrowed(self, dialect: str, *choices: Hashable) -> Select[*tuple[Any, ...]]:
+        column, query = self._build(*choices)
+        return query.where(is_listed(dialect, column, bindparam("ids")))

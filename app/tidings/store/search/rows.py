@@ -1,0 +1,90 @@
+"""Rows kept as columns, in order of their first, which is the key."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tidings.store.search.arrays import Ints, Mask, is_among
+
+Columns = Mapping[str, NDArray[Any]]
+
+_SEARCH_COST = 40  # rows that a pass covers in the time of one binary search
+_NARROW = np.iinfo(np.int32)
+
+
+class Rows:
+    """Some rows of the columns. Only the columns that are asked for are ever picked out."""
+
+    def __init__(self, columns: Columns, places: Ints | None = None) -> None:
+        self._columns = columns
+        self._places = places  # None is all
+
+    def __len__(self) -> int:
+        return len(_keys(self._columns) if self._places is None else self._places)
+
+    def __getitem__(self, name: str) -> Ints:
+        column = self._columns[name]
+        return np.asarray(column if self._places is None else column.take(self._places), np.int64)
+
+    def __iter__(self) -> Iterator[Ints]:
+        return (self[name] for name in self._columns)
+
+    def where(self, chosen: Mask) -> "Rows":
+        if chosen.all():
+            return self
+        places = np.flatnonzero(chosen)
+        return Rows(self._columns, places if self._places is None else self._places.take(places))
+
+
+def in_order(names: Sequence[str], columns: Sequence[Ints]) -> Columns:
+    """Sorted by the first, and each in half the room if its numbers fit."""
+    order = np.argsort(columns[0], kind="stable")
+    return {name: _narrowed(each.take(order)) for name, each in zip(names, columns, strict=True)}
+
+
+def joined(parts: Sequence[Columns]) -> Columns:
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+def with_keys(columns: Columns, ids: Ints) -> Rows:
+    keys = _keys(columns)
+    if len(ids) * _SEARCH_COST > len(keys):
+        return Rows(columns).where(is_among(keys, ids))
+    starts, ends = _runs(keys, np.unique(ids))
+    lengths = ends - starts
+    return Rows(columns, np.repeat(ends - np.cumsum(lengths), lengths) + np.arange(lengths.sum()))
+
+
+def replaced(old: Columns, ids: Ints, fresh: Columns) -> Columns:
+    """With `fresh` in place of the rows of these keys, which ascend and include all of its own.
+
+    What lies between the changes is copied in stretches, which is far quicker than row by row.
+    """
+    starts, ends = _runs(_keys(old), ids)
+    kept_from, kept_to = np.append(0, ends), np.append(starts, len(_keys(old)))
+    fresh_before = np.append(0, _runs(_keys(fresh), ids)[1])
+    parts, done = [], 0
+    for at in np.flatnonzero(kept_from < kept_to).tolist():
+        parts += [_cut(fresh, done, fresh_before[at]), _cut(old, kept_from[at], kept_to[at])]
+        done = fresh_before[at]
+    return joined([*parts, _cut(fresh, done, fresh_before[-1])])
+
+
+def _keys(columns: Columns) -> NDArray[Any]:
+    return next(iter(columns.values()))
+
+
+def _cut(columns: Columns, start: int, end: int) -> Columns:
+    return {name: column[start:end] for name, column in columns.items()}
+
+
+def _runs(keys: NDArray[Any], ids: Ints) -> tuple[Ints, Ints]:
+    alike = ids.astype(keys.dtype)  # or else all of the keys would be converted
+    return keys.searchsorted(alike), keys.searchsorted(alike, "right")
+
+
+def _narrowed(column: Ints) -> NDArray[Any]:
+    fits = _NARROW.min <= column.min(initial=0) and column.max(initial=0) <= _NARROW.max
+    return column.astype(np.int32) if fits else column
