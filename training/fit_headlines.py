@@ -15,8 +15,9 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression, Ridge
 
 from tidings.labels import headline
-from tidings.labels.bags import owners
+from tidings.labels.arrays import owners
 from tidings.labels.pool import Pool, Pools
+from tidings.labels.terms import terms_of
 from tidings.labels.word_features import word_features
 from tidings.model.labels import Report
 from training.corpora import LABELS_DATA, Row, analysed_groups, read_set
@@ -38,7 +39,7 @@ def cases_of(dossiers: list[list[Report]], groups: list[Row], weight: float) -> 
     for reports, group in zip(dossiers, groups, strict=True):
         pool = Pool(reports, [lead for each in reports for lead in headline.lead_of(each)])
         if len(group["headline"].split()) <= LONGEST:
-            cases.append(Case(pool, pool.terms.of(group["headline"]), weight))
+            cases.append(Case(pool, terms_of(group["headline"], pool.language), weight))
     return cases
 
 
@@ -54,7 +55,7 @@ def fit(cases: list[Case]) -> headline.Ranker:
 
     found = headline.candidates(pools, [None] * len(cases))
     overlaps = [
-        f1(case.pool.terms.of(each.text), case.wanted)
+        f1(terms_of(each.text, case.pool.language), case.wanted)
         for case, its in zip(cases, found, strict=True)
         for each in its
     ]

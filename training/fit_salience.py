@@ -13,11 +13,11 @@ import msgspec
 import numpy as np
 
 from tidings.labels import salience
-from tidings.labels.bags import Bags, Texts
+from tidings.labels.bags import Bags
 from tidings.labels.coverage import pairs_of
 from tidings.labels.describe import SUMMARISED_CHARACTERS
 from tidings.labels.prose import statements
-from tidings.labels.terms import terms_in
+from tidings.labels.terms import texts_of
 from tidings.model.labels import Report
 from training.corpora import LABELS_DATA, analysed_groups, read_set
 
@@ -35,7 +35,7 @@ def fit(dossiers: list[list[Report]], references: list[str]) -> salience.NaiveBa
     contents = salience.Contents([prose[place] for place in usable])
     openings = [" ".join(references[place].split()[:REFERENCE_WORDS]) for place in usable]
     pairs = Bags(pairs_of(contents.texts), contents.dossiers)
-    _, wanted = pairs.find(*pairs_of(Texts.of(list(map(terms_in("en").packed, openings)))))
+    _, wanted = pairs.find(*pairs_of(texts_of(openings, ["en"] * len(openings))))
     overlaps = pairs.by_row(np.bincount(wanted, minlength=pairs.width) > 0) / (contents.lengths + 5)
     by_dossier = np.split(overlaps, np.bincount(contents.dossiers).cumsum()[:-1])
     is_salient = np.hstack([each > np.quantile(each, 1 - SALIENT_SHARE) for each in by_dossier])

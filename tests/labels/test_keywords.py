@@ -1,7 +1,7 @@
 from tests.labels.reports import ferry, report
 from tidings.labels.collection import Collection
 from tidings.labels.keywords import keywords as keywords_of_each
-from tidings.labels.terms import opening_terms, terms_in
+from tidings.labels.terms import opening_terms, terms_of
 
 NOTHING = Collection.of([])
 
@@ -31,5 +31,5 @@ def test_a_german_noun_keeps_its_capital():
 
 def test_terms_are_those_of_the_profile():
     story = report(text="The U.S. is sending well-trained divers to Zürich's lakes.")
-    found = {term for term in terms_in("en").of(story.text) if term > 0}
+    found = {term for term in terms_of(story.text, "en") if term > 0}
     assert found == set(opening_terms(story))

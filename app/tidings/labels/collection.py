@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from tidings.labels.bags import Ints, Reals
+from tidings.labels.arrays import Ints, Reals
 from tidings.labels.usage import english_usage
 from tidings.model.analysis import Analysis
 from tidings.query.words import is_unspaced

@@ -9,21 +9,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tidings.labels.bags import (
-    TERM_BITS,
-    Bags,
-    Ints,
-    Mask,
-    Numbers,
-    Texts,
-    best_of_each,
-    listed,
-    owners,
-    places_within,
-)
+from tidings.labels.arrays import Ints, Mask, Numbers, best_of_each, listed, owners, places_within
+from tidings.labels.bags import TERM_BITS, Bags
 from tidings.labels.prose import Sentence
 from tidings.labels.salience import Contents, Prose, salience
-from tidings.labels.terms import terms_in
+from tidings.labels.terms import Texts, texts_of
 from tidings.labels.titles import LONGEST_TITLE
 
 WORD_WEIGHT = 0.4  # of a single word, against a pair
@@ -65,11 +55,12 @@ def _concepts_of(texts: Texts) -> Texts:
 
 def _in_titles(concepts: Bags, dossiers: Sequence[Prose]) -> Numbers:
     """A title is its writer's own summary, and so has a vote too."""
-    packed = [
-        terms_in(report.analysis.language).packed(report.title[:LONGEST_TITLE])
-        for report in (sentences[0].report for prose in dossiers for sentences in prose)
-    ]
-    titles = Bags(_concepts_of(Texts.of(packed)), owners(dossiers))
+    reports = [sentences[0].report for prose in dossiers for sentences in prose]
+    texts = texts_of(
+        [each.title[:LONGEST_TITLE] for each in reports],
+        [each.analysis.language for each in reports],
+    )
+    titles = Bags(_concepts_of(texts), owners(dossiers))
     places, columns = concepts.find(titles.terms, titles.dossiers)
     return np.bincount(columns, np.bincount(titles.columns)[places], concepts.width)
 

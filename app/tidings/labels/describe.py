@@ -6,7 +6,7 @@ from tidings.labels.collection import Collection
 from tidings.labels.headline import headlines, lead_of, lone_headline
 from tidings.labels.keywords import keywords
 from tidings.labels.names import dossier_names
-from tidings.labels.novelty import chronology
+from tidings.labels.novelty import chronologies
 from tidings.labels.pool import Pool
 from tidings.labels.prose import statements
 from tidings.labels.representatives import in_main_language, oldest_first, representatives
@@ -48,7 +48,9 @@ def describe(
             keywords(samples, names, collection),
             topics([[report.analysis for report in sample] for sample in samples], thesaurus),
             _summaries(readings, chosen, words),
-            [chronology(each.reports, each.sentences) if words else [] for each in readings],
+            chronologies((each.reports, each.sentences) for each in readings)
+            if words
+            else ([] for _ in readings),
         )
     )
 

@@ -14,20 +14,14 @@ from itertools import chain
 import msgspec
 import numpy as np
 
-from tidings.labels.bags import (
-    Bags,
-    Numbers,
-    Reals,
-    best_of_each,
-    owners,
-    sizes_of,
-    weighted_sum,
-)
+from tidings.labels.arrays import Numbers, Reals, best_of_each, owners, sizes_of, weighted_sum
+from tidings.labels.bags import Bags
 from tidings.labels.clauses import REPORTING, Clause, Cut, before_full_stop, clauses, without_role
 from tidings.labels.grammar import EVENTS
 from tidings.labels.noun_phrases import WIDE_DOSSIER, event_phrases
 from tidings.labels.pool import Line, Pool, Pools
 from tidings.labels.prose import Sentence, cite, opening_spans, statements
+from tidings.labels.terms import texts_of
 from tidings.labels.titles import bare_title
 from tidings.labels.usage import shipped_data, word_set
 from tidings.labels.word_features import FIRST_NAMES, word_features
@@ -119,8 +113,8 @@ def _clauses_of(line: Line, language: str) -> list[Clause]:
 def candidate_features(pools: Pools, found: Candidates, word_weights: list[float]) -> list[Numbers]:
     """Each feature's values for all the candidates."""
     texts = [[each.text for each in its] for its in found]
-    flat, dossiers = list(chain.from_iterable(texts)), owners(found)
-    said = pools.texts_of(texts)
+    flat, languages = pools.with_languages(texts)
+    said, dossiers = texts_of(flat, languages), owners(found)
     bags = Bags(said, dossiers)
     places, columns = pools.bags.find(bags.terms, bags.dossiers)
     chances = np.bincount(places, _word_chances(pools, texts, word_weights)[columns], bags.width)

@@ -4,28 +4,16 @@ Both models are over stories, not tokens: p is the share of the dossier's report
 phrase, q the share of the collection's, and the phrase contributes p log(p / q).
 """
 
-import struct
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache
-from itertools import chain
+from collections.abc import Iterable, Sequence
+from itertools import chain, repeat
 
 import numpy as np
 
-from tidings.labels.bags import (
-    Bags,
-    Texts,
-    best_of_each,
-    changes,
-    greatest,
-    listed,
-    owners,
-    sizes_of,
-    unpacked,
-)
+from tidings.labels.arrays import Reals, best_of_each, changes, greatest, listed, owners, sizes_of
+from tidings.labels.bags import Bags
 from tidings.labels.collection import Collection, prior_share
-from tidings.labels.memory import remembered
-from tidings.labels.terms import terms_in
+from tidings.labels.terms import TermTable, Texts
 from tidings.model.analysis import Name
 from tidings.model.labels import Report
 
@@ -38,7 +26,7 @@ COMMONEST = 0.08  # a word in more of all stories than this ("people", "year") d
 RAREST = 3e-4  # rarer than this is no more telling, and as often a typing error
 OPENING = 1500  # characters in which a lone story's phrases are counted
 
-_TERM_AND_PRIOR = np.dtype([("term", np.int64), ("prior", np.float64)])
+_PRIORS = TermTable(lambda word, language: (prior_share(word, language),), 1)
 
 
 def keywords(
@@ -46,26 +34,16 @@ def keywords(
 ) -> list[list[str]]:
     """Best first, as they are written; none repeats another or a name. One language a sample."""
     offered, counts = zip(*map(_counted_phrases, samples), strict=True)
-    languages = [reports[0].analysis.language for reports in samples]
     phrases, dossiers = list(chain.from_iterable(offered)), owners(offered)
-    packed = [
-        b"".join(map(look_up, phrase.replace("-", " ").split()))
-        for look_up, its in zip(map(_terms_and_priors, languages), offered, strict=True)
-        for phrase in its
+    languages = [
+        its[0].analysis.language for its, each in zip(samples, offered, strict=True) for _ in each
     ]
-    words, rows = unpacked(packed, _TERM_AND_PRIOR)
-    terms, priors = words["term"], words["prior"]
+    texts, priors = _PRIORS.look_up([phrase.replace("-", " ") for phrase in phrases], languages)
+    words, priors = texts.where(texts.terms > 0), priors[texts.terms > 0, 0]
 
-    # A phrase is as rare as its rarest word, and rarer with every other.
-    rarest = np.flatnonzero(1 / priors == greatest(1 / priors, rows, len(phrases))[rows])
-    rarest = rarest[changes(rows[rarest])]
-    stories = np.array([collection.stories.get(language, 0) for language in languages])
-    q = np.ones(len(phrases))
-    q[rows[rarest]] = collection.shares(
-        terms[rarest], priors[rarest], stories[dossiers[rows[rarest]]]
-    )
+    q = _shares_of_rarest(words, priors, collection, languages)
     telling = np.flatnonzero(q < COMMONEST)
-    companions = np.bincount(Bags(Texts(terms, rows), dossiers).rows, minlength=len(phrases)) - 1
+    companions = np.bincount(Bags(words, dossiers).rows, minlength=len(phrases)) - 1
     q = (q + RAREST) * SHARE_WITH_COMPANION**companions
 
     count, reports = np.fromiter(chain.from_iterable(counts), float), sizes_of(samples)[dossiers]
@@ -74,7 +52,7 @@ def keywords(
     p = np.where(reports == 1, 1 - 2 / (np.maximum(count, 1) + 2), (count - 0.5) / reports)
 
     ranked = best_of_each(telling, p * np.log(p / q), dossiers, CANDIDATES)
-    terms_of = listed(terms, rows, len(phrases))
+    terms_of = listed(*words, len(phrases))
     return [
         _distinct(order, phrases, terms_of, *dossier)
         for order, *dossier in zip(
@@ -92,6 +70,20 @@ def _counted_phrases(reports: Sequence[Report]) -> tuple[list[str], list[int]]:
     counts = Counter(chain(*[report.analysis.phrases[:PHRASES_PER_REPORT] for report in reports]))
     phrases = sorted(counts, key=counts.__getitem__, reverse=True)[:CANDIDATES]
     return phrases, list(map(counts.__getitem__, phrases))
+
+
+def _shares_of_rarest(
+    words: Texts, priors: Reals, collection: Collection, languages: list[str]
+) -> Reals:
+    """For each phrase, the collection's share of its rarest word; 1 if it has only stop words."""
+    rarity = 1 / priors
+    rarest = np.flatnonzero(rarity == greatest(rarity, words.rows, len(languages))[words.rows])
+    rarest = rarest[changes(words.rows[rarest])]
+    rows = words.rows[rarest]
+    stories = np.fromiter(map(collection.stories.get, languages, repeat(0)), np.int64)
+    shares = np.ones(len(languages))
+    shares[rows] = collection.shares(words.terms[rarest], priors[rarest], stories[rows])
+    return shares
 
 
 def _distinct(
@@ -113,17 +105,6 @@ def _distinct(
             if len(chosen) == MOST_KEYWORDS:
                 break
     return chosen
-
-
-@cache
-def _terms_and_priors(language: str) -> Callable[[str], bytes]:
-    """Gives a word's terms but for stop words, each with the word's share of all news."""
-
-    def pack(word: str) -> bytes:
-        terms, prior = terms_in(language).of(word), prior_share(word, language)
-        return b"".join([struct.pack("qd", term, prior) for term in terms if term > 0])
-
-    return remembered(pack, 40_000)
 
 
 def _as_written(phrase: str, reports: Sequence[Report]) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 from tidings.labels.clauses import Clause, Cut
 from tidings.labels.grammar import EVENTS, Word, word_of
 from tidings.labels.pool import Line, Pools
-from tidings.labels.terms import terms_in
+from tidings.labels.terms import terms_of
 from tidings.labels.usage import ADJECTIVE, FUNCTION_WORD, NOMINAL, VERB, word_set
 from tidings.text.wordlists import calendar_words
 
@@ -39,7 +39,7 @@ def event_phrases(pools: Pools) -> Iterator[list[tuple[Line, Clause]]]:
             (line, Clause(start, end, Cut.NOUN_PHRASE, False))
             for line in (lines if pool.language == "en" else ())
             for start, end in _phrases(line.whole, *line.span, events, shortest)
-            if any(term in triggers for term in pool.terms.of(line.whole[start:end]))
+            if not set(triggers).isdisjoint(terms_of(line.whole[start:end], "en"))
         ]
 
 
@@ -98,4 +98,4 @@ def _headed_by(head: int, pieces: list[str], words: list[Word]) -> Iterator[tupl
 
 @cache
 def _event_terms() -> dict[str, int]:
-    return {word: terms_in("en").of(word)[0] for word in EVENTS}
+    return {word: terms_of(word, "en")[0] for word in EVENTS}

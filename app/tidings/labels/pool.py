@@ -6,19 +6,11 @@ from itertools import chain, compress
 import numpy as np
 from msgspec import Struct
 
-from tidings.labels.bags import (
-    Bags,
-    Ints,
-    Texts,
-    best_of_each,
-    changes,
-    listed,
-    owners,
-    places_within,
-)
+from tidings.labels.arrays import Ints, best_of_each, changes, listed, owners, places_within
+from tidings.labels.bags import Bags
 from tidings.labels.clauses import before_full_stop
 from tidings.labels.prose import Sentence
-from tidings.labels.terms import terms_in
+from tidings.labels.terms import texts_of
 from tidings.labels.titles import bare_title
 from tidings.model.labels import Report
 
@@ -51,7 +43,6 @@ class Pool:
     def __init__(self, reports: Sequence[Report], leads: Sequence[Sentence]) -> None:
         self.reports = reports
         self.language = reports[0].analysis.language
-        self.terms = terms_in(self.language)
         spans = (
             Line(each, each.title, *bare_title(each.title, each.source), True) for each in reports
         )
@@ -77,7 +68,9 @@ class Pools:
         self._dossiers = owners([pool.rows for pool in pools])
         self._is_line = np.fromiter(chain.from_iterable(pool.is_line for pool in pools), bool)
         is_lead = np.fromiter(chain.from_iterable(pool.is_lead for pool in pools), bool)
-        self._texts = self.texts_of([[line.text for line in pool.rows] for pool in pools])
+        self._texts = texts_of(
+            *self.with_languages([[line.text for line in pool.rows] for pool in pools])
+        )
         self._places = places_within(self._texts.rows)
         self.bags = bags = Bags(self._texts, self._dossiers)
         # For each column: how many lines and leads have its term, and how many its dossier has.
@@ -85,10 +78,12 @@ class Pools:
         self.line_counts = np.bincount(self._dossiers, self._is_line)[bags.dossiers]
         self.lead_counts = np.bincount(self._dossiers, is_lead)[bags.dossiers]
 
-    def texts_of(self, texts: Sequence[Sequence[str]]) -> Texts:
-        """The terms of some texts for each pool, in its language."""
+    def with_languages(self, texts: Sequence[Sequence[str]]) -> tuple[list[str], list[str]]:
+        """Some texts for each pool, end to end, and the language of each."""
         by_pool = zip(self.each, texts, strict=True)
-        return Texts.of([pool.terms.packed(text) for pool, its in by_pool for text in its])
+        return list(chain.from_iterable(texts)), [
+            pool.language for pool, its in by_pool for _ in its
+        ]
 
     def triggers(self) -> list[list[int]]:
         """The terms that most titles and leads have; of equals, the first."""

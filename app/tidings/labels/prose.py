@@ -18,14 +18,14 @@ UNSPACED_LANGUAGES = frozenset(("zh", "ja", "th", "lo", "km", "my"))
 
 _DATELINE = re.compile(
     r"""(?:>>+|[•*–—-])\s*
-    | [^()]{0,60}+\(\s?(?:AP|AFP|UPI|ANP|dpa|CNN\w*|Reuters|REUTERS|Xinhua|Bloomberg)\s?\)
+    | [^(]{0,60}+\(\s?(?:AP|AFP|UPI|ANP|dpa|CNN\w*|Reuters|REUTERS|Xinhua|Bloomberg)\s?\)
       (?!\s?[a-z,])[\s:–—―-]*
-    | [^()]{0,45}+\([^()]{2,25}\)\s*(?:[–—―_]|--?\s)\s*(?=["“A-Z0-9])
+    | [^(]{0,45}+\([^()]{2,25}\)\s*(?:[–—―_]|--?\s)\s*(?=["“A-Z0-9])
     | \w+day,\s\w+\s\d\d?,\s\d{4}\s(?=[A-Z])
     | [^/]{0,45}+/[A-Z]{3,8}/\.?\s*
     | [A-Z][A-Z.'’ ]{1,25}(?:,\s[\w. ]{2,20}){0,2}\s?(?:[–—―_]|--|\s-\s|:)\s*
       (?=["“A-Z0-9].?.?[a-z ])
-    | (?:[A-Z][\w.]+,?\s){1,3}(?:[–—―]|--?)\s(?=[A-Z])""",
+    | (?:[A-Z][\w.]++,?\s){1,3}(?:[–—―]|--?)\s(?=[A-Z])""",
     re.VERBOSE,
 )
 _CONJUNCTION = re.compile(r"(?:But|And|Yet|However,|Meanwhile,|Still,)\s(?=[A-Z][a-z])")
@@ -120,7 +120,7 @@ def statements(report: Report, characters: int) -> Iterator[Sentence]:
 
 def opening_spans(text: str, characters: int) -> Iterator[tuple[int, int]]:
     """Sentences without the dateline, credit or conjunction that they open with."""
-    spans = iter(sentence_spans(text[:characters]))
+    spans = sentence_spans(text[:characters])
     if len(text) > characters:  # the last is cut off, and kept only for want of another
         spans = chain(islice(spans, 1), (span for span, _ in pairwise(spans)))
     for start, end in spans:

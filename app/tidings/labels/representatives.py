@@ -38,5 +38,5 @@ def representatives(reports: Sequence[Report], count: int) -> list[Report]:
     return [reports[max(range(*each), key=centrality.__getitem__)] for each in pairwise(bounds)]
 
 
-def by_day(reports: Sequence[Report]) -> list[tuple[int, list[Report]]]:
-    return [(day, list(group)) for day, group in groupby(reports, lambda report: report.day)]
+def by_day(reports: Sequence[Report]) -> list[list[Report]]:
+    return [list(of_day) for _, of_day in groupby(reports, attrgetter("day"))]

@@ -7,9 +7,10 @@ from itertools import chain
 import msgspec
 import numpy as np
 
-from tidings.labels.bags import Bags, Numbers, Reals, Texts, greatest, owners
+from tidings.labels.arrays import Numbers, Reals, greatest, owners
+from tidings.labels.bags import Bags
 from tidings.labels.prose import Sentence, has_quotation
-from tidings.labels.terms import terms_in
+from tidings.labels.terms import sentence_terms
 from tidings.labels.usage import shipped_data
 
 TEMPERED = 0.7  # the features overlap, which Naive Bayes counts as independent evidence
@@ -37,9 +38,7 @@ class Contents:
         self.dossier_count = len(dossiers)
         self.positions = np.array([each.position for each in self.sentences])
         self.lengths = np.array([each.length for each in self.sentences])
-        self.texts = Texts.of(
-            [terms_in(each.report.analysis.language).packed(each.text) for each in self.sentences]
-        )
+        self.texts = sentence_terms(self.sentences)
         self.words = Bags(self.texts.where(self.texts.terms > 0), self.dossiers)
         self.word_counts = np.bincount(self.words.rows, minlength=len(self.sentences))
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from tidings.labels.bags import Texts, places_in
+from tidings.labels.arrays import places_in, unpacked
 from tidings.labels.representatives import vectors_of
 from tidings.model.analysis import Analysis
 from tidings.model.thesaurus import Concept, Thesaurus
@@ -96,7 +96,7 @@ _model = lru_cache(2)(_Model)
 
 def term_matrix(stories: Sequence[Analysis], vocabulary: NDArray[np.uint32]) -> csr_array:
     """Which terms of the sorted vocabulary each story opens with, scaled by its length."""
-    terms, rows = Texts.of([story.profile.terms[: 4 * OPENING_TERMS] for story in stories], "I")
+    terms, rows = unpacked([each.profile.terms[: 4 * OPENING_TERMS] for each in stories], np.uint32)
     known, columns = places_in(vocabulary, terms)
     values = (np.bincount(rows)[rows[known]] ** -0.5).astype(np.float32)
     return csr_array((values, (rows[known], columns)), (len(stories), len(vocabulary)))

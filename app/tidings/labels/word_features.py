@@ -1,18 +1,15 @@
 """What tells whether an editor would use a word in a dossier's headline."""
 
 import re
-import struct
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Sequence
 from math import log
 
 import numpy as np
 
-from tidings.labels.bags import Ints, Numbers, Texts, changes, greatest, owners, sizes_of, unpacked
+from tidings.labels.arrays import Ints, Numbers, changes, greatest, owners, sizes_of, unpacked
 from tidings.labels.grammar import EVENTS, word_of
-from tidings.labels.memory import remembered
 from tidings.labels.pool import LAST_PLACE, Pools
-from tidings.labels.terms import terms_in
+from tidings.labels.terms import TermTable, texts_of
 from tidings.labels.usage import (
     ADJECTIVE,
     ADVERB,
@@ -30,13 +27,11 @@ FIRST_REPORTS, FIRST_NAMES = 4, 6  # the names that a headline can have are amon
 _QUOTED = re.compile(r"""['‘"“](?<!\S.)(.+?)['’"”](?!\w)""")
 _KINDS = (VERB, EITHER, GERUND, ADJECTIVE, ADVERB)
 _ROLES = {"place": 0, "org": 1, "person": 2, "given name": 3}
-_TERM_AND_FORM = np.dtype([("term", np.int64), ("form", np.float32, 4 + len(_KINDS))])
 
 
 def word_features(pools: Pools, texts: Sequence[Sequence[str]]) -> tuple[Ints, list[Numbers]]:
     """The columns of the terms in each pool's texts, and each feature's values for those."""
-    joined = ["\n".join(each) for each in texts]
-    columns, forms = _forms(pools, joined)
+    columns, forms = _forms(pools, texts)
     is_word = pools.bags.terms[columns] > 0
     is_stop_word = ~is_word
     lines = pools.line_counts[columns]
@@ -56,47 +51,41 @@ def word_features(pools: Pools, texts: Sequence[Sequence[str]]) -> tuple[Ints, l
         in_openings[columns],
         prominence[columns],
         pools.places_in_lines()[columns] / LAST_PLACE,
-        _quoted(pools, joined)[columns],
+        _quoted(pools, texts)[columns],
         *forms.T,
         *[roles == role for role in _ROLES.values()],
     ]
 
 
-def _forms(pools: Pools, texts: Sequence[str]) -> tuple[Ints, Numbers]:
+def _forms(pools: Pools, texts: Sequence[Sequence[str]]) -> tuple[Ints, Numbers]:
     """The columns of these texts, and the form of the last piece that each is written in."""
-    packed = [
-        b"".join(map(_terms_and_form(pool.language), dict.fromkeys(text.split())))
-        for pool, text in zip(pools.each, texts, strict=True)
-    ]
-    records, dossiers = unpacked(packed, _TERM_AND_FORM)
-    written = pools.bags.assigned(records["term"], dossiers, np.arange(len(records)), -1)
+    (terms, rows), forms = _FORMS.look_up(*pools.with_languages(texts))
+    written = pools.bags.assigned(terms, owners(texts)[rows], np.arange(len(terms)), -1)
     columns = np.flatnonzero(written >= 0)
-    return columns, records["form"][written[columns]]
+    return columns, forms[written[columns]]
 
 
-@cache
-def _terms_and_form(language: str) -> Callable[[str], bytes]:
-    def pack(piece: str) -> bytes:
-        word = word_of(piece)
-        is_article = word.lower in ("a", "an", "the")
-        share = english_usage().shares.get(word.lower, 0) + RAREST
-        rarity = 0 if word.kind == FUNCTION_WORD else log(share) / log(RAREST)
-        kinds = [word.kind == kind for kind in _KINDS]
-        form = is_article, word.lower[:1].isdigit(), word.lower in EVENTS, rarity, *kinds
-        return b"".join([struct.pack("=q9f", term, *form) for term in terms_in(language).of(piece)])
+def _form(piece: str, _language: str) -> tuple[float, ...]:
+    word = word_of(piece)
+    is_article = word.lower in ("a", "an", "the")
+    share = english_usage().shares.get(word.lower, 0) + RAREST
+    rarity = 0 if word.kind == FUNCTION_WORD else log(share) / log(RAREST)
+    kinds = [word.kind == kind for kind in _KINDS]
+    return is_article, word.lower[:1].isdigit(), word.lower in EVENTS, rarity, *kinds
 
-    return remembered(pack, 40_000)
+
+_FORMS = TermTable(_form, 4 + len(_KINDS))
 
 
 def _openings(pools: Pools) -> tuple[Numbers, Numbers]:
     """The share of reports that open with each term, and how often they return to it."""
     samples, bags = [pool.reports for pool in pools.each], pools.bags
     profiles = [report.analysis.profile for sample in samples for report in sample]
-    terms, rows = Texts.of([each.terms[: 4 * OPENING_TERMS] for each in profiles], np.uint32)
+    terms, rows = unpacked([each.terms[: 4 * OPENING_TERMS] for each in profiles], np.uint32)
     counts = np.frombuffer(b"".join([each.counts[:OPENING_TERMS] for each in profiles]), np.uint8)
     stress = np.log1p(counts, dtype=float)
     stress /= greatest(stress, rows, len(profiles))[rows]
-    places, columns = bags.find(terms, owners(samples)[rows])
+    places, columns = bags.find(terms.astype(np.int64), owners(samples)[rows])
     reports = sizes_of(samples)[bags.dossiers]
     return (
         np.bincount(columns, minlength=bags.width) / reports,
@@ -104,9 +93,9 @@ def _openings(pools: Pools) -> tuple[Numbers, Numbers]:
     )
 
 
-def _quoted(pools: Pools, texts: Sequence[str]) -> Numbers:
-    quoted = pools.texts_of([[" ".join(_QUOTED.findall(text))] for text in texts])
-    _, columns = pools.bags.find(*quoted)
+def _quoted(pools: Pools, texts: Sequence[Sequence[str]]) -> Numbers:
+    quoted = [" ".join(_QUOTED.findall("\n".join(its))) for its in texts]
+    _, columns = pools.bags.find(*texts_of(quoted, [pool.language for pool in pools.each]))
     return np.bincount(columns, minlength=pools.bags.width) > 0
 
 
@@ -120,7 +109,7 @@ def _roles(pools: Pools) -> Ints:
         ]
         for pool in pools.each
     ]
-    terms, rows = pools.texts_of([[name.text for name in its] for its in names])
+    terms, rows = texts_of(*pools.with_languages([[name.text for name in its] for its in names]))
     roles = np.array([_ROLES[name.type] for its in names for name in its], int)[rows]
     is_last = np.roll(changes(rows), -1)
     roles[(roles == _ROLES["person"]) & ~is_last] = _ROLES["given name"]
