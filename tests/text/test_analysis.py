@@ -10,6 +10,8 @@ from tidings.text.encoder import static_encoder
 
 STORIES = [(story.title, story.text) for story in FERRY] + [
     ("Veerboot loopt vast", "De veerboot van Jan de Wit is maandag bij Vlissingen vastgelopen."),
+    ("", "Le maire de la ville a reçu les élus et la presse à Marseille."),
+    ("", "al-Hakim a reçu le ministre de la défense dans la capitale pour les voeux."),
     ("東京で地震", "東京都で強い地震があり、電車が止まりました。"),
     ("", ""),
 ]
@@ -64,6 +66,11 @@ def test_tables_are_told_from_prose():
 def test_a_story_of_two_megabytes():
     analysis = analysis_of((FERRY[0].text + "\n") * (2_000_000 // len(FERRY[0].text)))
     assert "Ingrid Halvorsen" in [name.text for name in analysis.names]
+
+
+def test_encoded_data_beside_a_credit():
+    text = f"They said that this was Lisbon. It was in the Reuters / photo {'QUJD' * 100_000}"
+    assert "Lisbon" in [name.text for name in analysis_of(text).names]
 
 
 def test_texts_alike_in_meaning_have_close_vectors():

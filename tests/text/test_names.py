@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 import spacy
 
@@ -109,6 +112,20 @@ def test_verdicts_change_types_and_remove_names(model, monkeypatch):
     settle([analysis], judge(list(asked.values()), model), {})
     assert [(name.text, name.type) for name in analysis.names] == [("Harwood", "org")]
     assert not analysis.doubts
+
+
+def test_spacy_is_imported_without_pytorch(model, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("modules")
+    (folder / "torch.py").write_text("raise SystemExit('PyTorch was imported')")
+    script = f"""
+import sys
+from tidings.model.analysis import Doubt
+from tidings.text.names import judging
+sys.path.insert(0, {str(folder)!r})
+judging._installed_models = list
+print(judging.judge([Doubt("en", "Harwood", "", "")], {str(model)!r}))
+"""
+    assert "org" in subprocess.check_output([sys.executable, "-c", script], text=True)
 
 
 def test_without_a_model_there_are_no_verdicts():

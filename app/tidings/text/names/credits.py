@@ -10,6 +10,9 @@ from tidings.text.vocabulary import Trait
 
 MOST_CUES = 200  # looked at in one story; a longer list of credits is not worth the time
 REACH = 30  # tokens either side of a cue in which its credit must lie
+LONGEST_STRETCH = (
+    1000  # characters; more is encoded data, on which the patterns take quadratic time
+)
 
 # The patterns read one stretch between stops, brackets or dashes, with a space after each token.
 _AGENCY = (
@@ -37,9 +40,9 @@ _CREDIT = re.compile(
     rf"|^(?:{_CAPITALISED}){{2}}, [A-Z]{{3}} News (?=,|$)"
 )
 # Trying all that at every character is slow. A credit that begins midway has one of these.
-_SIGN_OF_LATER_CREDIT = re.compile(
-    rf"/ |©|copyright|getty|{_NETWORKS.lower()}|correspondent |reporter |verslaggever "
-    r"|(?:ing|photos?|graph) by |: "
+_SIGNS = (
+    *("/ ", ": ", " by ", "©", "copyright", "getty", "correspondent", "reporter", "verslaggever"),
+    *_NETWORKS.lower().split("|"),
 )
 
 
@@ -56,9 +59,15 @@ def in_credits(tokens: Tokens) -> NDArray[np.bool_]:
     ends = np.minimum(dividers[after], cues + REACH)
     for start, end in set(zip(starts.tolist(), ends.tolist(), strict=True)):
         stretch = " ".join([*tokens.vocabulary.surface[tokens.number[start:end]], ""])
-        if not (_CREDIT.match(stretch) or _SIGN_OF_LATER_CREDIT.search(stretch.lower())):
+        if not _may_hold_credit(stretch):
             continue
         for credit in _CREDIT.finditer(stretch):
             first = start + stretch.count(" ", 0, credit.start())
             credited[first : first + credit[0].count(" ")] = True
     return credited
+
+
+def _may_hold_credit(stretch: str) -> bool:
+    if len(stretch) > LONGEST_STRETCH:
+        return False
+    return any(map(stretch.lower().__contains__, _SIGNS)) or bool(_CREDIT.match(stretch))

@@ -40,8 +40,8 @@ def find_names(tokens: Tokens) -> Found:
     keys = zip(tokens.story[starts].tolist(), spellings, strict=True)
     first = np.fromiter(map(seen.setdefault, keys, range(len(starts))), np.intp)
     counts = np.bincount(first, minlength=len(first))
-    votes = np.column_stack([np.bincount(first, each, len(first)) for each in by_type.T])
-    votes = votes / np.maximum(counts, 1)[:, None]
+    sums = np.column_stack([np.bincount(first, each, len(first)) for each in by_type.T])
+    votes: NDArray[np.float64] = sums / np.maximum(counts, 1)[:, None]
     votes[first[tokens.having(Trait.HONORIFIC)[starts - 1]]] = _CERTAIN["person"]
     known = known_names()
     for at in np.flatnonzero(counts).tolist():

@@ -28,15 +28,17 @@ def by_rule(
     if tokens.language == "de":
         inside = capital & ~tokens.having(Trait.STOP_WORD)[places] & _are_german_names(written)
         follows_name = np.roll(inside, 1) & (np.diff(places, prepend=-9) == 1)
-        inside |= (
-            capital & follows_name & (tags[:, 2] > 0.5)
-        )  # the surname after a known first name
+        is_surname = tags[:, 2] > 0.5
+        inside |= capital & follows_name & is_surname
     else:
         word = tokens.story.astype(np.int64) << 32 | tokens.number
         by_choice = tokens.having(Trait.CAPITALISED) & ~tokens.opens_sentence
         inside = capital & (tagged | np.isin(word[places], word[by_choice]))
     is_particle = np.array([bool(_PARTICLES.fullmatch(token)) for token in written], bool)
-    inside |= tagged & is_particle & (np.roll(inside, 1) | np.roll(inside, -1))
+    # A story's first and last place have another story on one side, which must have no say.
+    opens_story = np.diff(tokens.story[places], prepend=-1) != 0
+    beside_name = np.roll(inside, 1) | opens_story | np.roll(inside | opens_story, -1)
+    inside |= tagged & is_particle & beside_name
 
     ruled = tags + np.float32(1e-6)
     ruled[:, 1:] *= (BY_RULE * inside / ruled[:, 1:].sum(axis=1))[:, None]
