@@ -18,7 +18,7 @@ from tidings.labels import headline
 from tidings.labels.arrays import owners
 from tidings.labels.pool import Pool, Pools
 from tidings.labels.terms import terms_of
-from tidings.labels.word_features import word_features
+from tidings.labels.word_features import Wording, word_features
 from tidings.model.labels import Report
 from training.corpora import LABELS_DATA, Row, analysed_groups, read_set
 
@@ -47,7 +47,7 @@ def fit(cases: list[Case]) -> headline.Ranker:
     pools = Pools([case.pool for case in cases])
     weights = np.array([case.weight for case in cases])
     lines = [[line.text for line in pool.lines] for pool in pools.each]
-    columns, features = word_features(pools, lines)
+    columns, features = word_features(pools, Wording(pools, lines))
     terms, dossiers = pools.bags.terms[columns], pools.bags.dossiers[columns]
     used = [term in cases[at].wanted for term, at in zip(terms.tolist(), dossiers, strict=True)]
     model = LogisticRegression(fit_intercept=False, solver="newton-cholesky")

@@ -43,7 +43,7 @@ def fit(dossiers: list[list[Report]], references: list[str]) -> salience.NaiveBa
     model = salience.NaiveBayes(
         round(float(np.log(is_salient.mean() / (~is_salient).mean())), 3), [], []
     )
-    for values in np.array(salience.features(contents), float):
+    for values in (each.astype(float) for each in salience.features(contents)):
         quantiles = np.quantile(values, [0.05, *np.arange(1, BINS) / BINS, 0.95])
         edges = np.unique(quantiles[quantiles < values.max()].round(3) + 0.0005).round(4)
         bins = np.searchsorted(edges, values, side="right")

@@ -33,17 +33,23 @@ def test_a_dossier_gets_every_label():
     assert_spans(labels, reports)
 
 
-def test_labels_depend_neither_on_other_dossiers_nor_on_order():
-    reports, other = (
-        ferry(),
+@pytest.mark.parametrize("words", [0, 3, 40])
+def test_labels_depend_neither_on_other_dossiers_nor_on_order(words):
+    dossiers = [
         [report("Senate passes budget", "The Senate passed the budget today.")],
-    )
-    collection = Collection.of(each.analysis for each in reports + other)
-    (alone,) = module.describe([(reports, None)], collection, default_thesaurus())
-    together = module.describe(
-        [(other, None), (reports[::-1], None)], collection, default_thesaurus()
-    )
-    assert together[1] == alone
+        ferry(),
+        [report(text="De dijk bij Veldam is maandag na zware regen doorgebroken.") for _ in "ab"],
+        [report("?"), report(text="...")],
+        ferry()[1:4],
+    ]
+    collection = Collection.of(each.analysis for reports in dossiers for each in reports)
+
+    def labelled(some):
+        subjects = [(reports, None) for reports in some]
+        return module.describe(subjects, collection, default_thesaurus(), words)
+
+    alone = [labelled([reports])[0] for reports in dossiers]
+    assert labelled([reports[::-1] for reports in dossiers]) == alone
 
 
 def test_a_huge_dossier_is_labelled_from_a_few_reports(monkeypatch):

@@ -75,3 +75,8 @@ def weighted_sum(features: Sequence[Numbers], weights: Sequence[float]) -> Reals
     for feature, weight in zip(features, weights, strict=True):
         total += feature * weight
     return total
+
+
+def logistic(log_odds: Reals) -> Reals:
+    chances: Reals = 1 / (1 + np.exp(-log_odds))
+    return chances

@@ -14,17 +14,24 @@ from itertools import chain
 import msgspec
 import numpy as np
 
-from tidings.labels.arrays import Numbers, Reals, best_of_each, owners, sizes_of, weighted_sum
+from tidings.labels.arrays import (
+    Numbers,
+    Reals,
+    best_of_each,
+    logistic,
+    owners,
+    sizes_of,
+    weighted_sum,
+)
 from tidings.labels.bags import Bags
 from tidings.labels.clauses import REPORTING, Clause, Cut, before_full_stop, clauses, without_role
 from tidings.labels.grammar import EVENTS
 from tidings.labels.noun_phrases import WIDE_DOSSIER, event_phrases
 from tidings.labels.pool import Line, Pool, Pools
 from tidings.labels.prose import Sentence, cite, opening_spans, statements
-from tidings.labels.terms import texts_of
 from tidings.labels.titles import bare_title
 from tidings.labels.usage import shipped_data, word_set
-from tidings.labels.word_features import FIRST_NAMES, word_features
+from tidings.labels.word_features import FIRST_NAMES, Wording, word_features
 from tidings.model.labels import Citation, Report
 from tidings.text.casing import is_shouted, restore_case
 
@@ -112,12 +119,15 @@ def _clauses_of(line: Line, language: str) -> list[Clause]:
 
 def candidate_features(pools: Pools, found: Candidates, word_weights: list[float]) -> list[Numbers]:
     """Each feature's values for all the candidates."""
-    texts = [[each.text for each in its] for its in found]
-    flat, languages = pools.with_languages(texts)
-    said, dossiers = texts_of(flat, languages), owners(found)
+    wording = Wording(pools, [[each.text for each in its] for its in found])
+    flat, said, dossiers = (
+        list(chain.from_iterable(wording.by_pool)),
+        wording.said,
+        wording.dossiers,
+    )
     bags = Bags(said, dossiers)
     places, columns = pools.bags.find(bags.terms, bags.dossiers)
-    chances = np.bincount(places, _word_chances(pools, texts, word_weights)[columns], bags.width)
+    chances = np.bincount(places, _word_chances(pools, wording, word_weights)[columns], bags.width)
     lengths = np.bincount(said.rows, minlength=len(flat))
     # The wider a dossier, the shorter its name.
     breadth = np.log(sizes_of(pool.reports for pool in pools.each))[dossiers]
@@ -137,11 +147,11 @@ def candidate_features(pools: Pools, found: Candidates, word_weights: list[float
     ]
 
 
-def _word_chances(pools: Pools, texts: Sequence[Sequence[str]], weights: list[float]) -> Reals:
-    """For each term of the texts, the probability that an editor's headline has it."""
-    columns, features = word_features(pools, texts)
+def _word_chances(pools: Pools, wording: Wording, weights: list[float]) -> Reals:
+    """For each term of the wording, the probability that an editor's headline has it."""
+    columns, features = word_features(pools, wording)
     chances = np.zeros(pools.bags.width)
-    chances[columns] = 1 / (1 + np.exp(-weighted_sum(features, weights)))
+    chances[columns] = logistic(weighted_sum(features, weights))
     return chances
 
 

@@ -6,6 +6,7 @@ phrase, q the share of the collection's, and the phrase contributes p log(p / q)
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import chain, repeat
 
 import numpy as np
@@ -53,12 +54,8 @@ def keywords(
 
     ranked = best_of_each(telling, p * np.log(p / q), dossiers, CANDIDATES)
     terms_of = listed(*words, len(phrases))
-    return [
-        _distinct(order, phrases, terms_of, *dossier)
-        for order, *dossier in zip(
-            listed(ranked, dossiers[ranked], len(samples)), samples, names, strict=True
-        )
-    ]
+    orders = listed(ranked, dossiers[ranked], len(samples))
+    return list(map(partial(_distinct, phrases, terms_of), orders, samples, names))
 
 
 def _counted_phrases(reports: Sequence[Report]) -> tuple[list[str], list[int]]:
@@ -87,9 +84,9 @@ def _shares_of_rarest(
 
 
 def _distinct(
-    order: Iterable[int],
     phrases: list[str],
     terms_of: list[list[int]],
+    order: Iterable[int],
     reports: Sequence[Report],
     names: Sequence[Name],
 ) -> list[str]:

@@ -7,7 +7,7 @@ from itertools import chain
 import msgspec
 import numpy as np
 
-from tidings.labels.arrays import Numbers, Reals, greatest, owners
+from tidings.labels.arrays import Numbers, Reals, greatest, logistic, owners
 from tidings.labels.bags import Bags
 from tidings.labels.prose import Sentence, has_quotation
 from tidings.labels.terms import sentence_terms
@@ -72,7 +72,7 @@ def salience(contents: Contents) -> Reals:
         features(contents), model.edges, model.evidence, strict=True
     ):
         log_odds += TEMPERED * np.take(evidence, np.searchsorted(edges, values, side="right"))
-    return 1 / (1 + np.exp(-log_odds))
+    return logistic(log_odds)
 
 
 @cache

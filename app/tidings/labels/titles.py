@@ -21,7 +21,7 @@ _PREFIX = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _SUFFIX = re.compile(
-    r"""(?:\s[(\[](?-i:[A-Z][\w.]*(?:\s[A-Z][\w.]*){0,2}|video|photos|live)[)\]]
+    r"""(?=[\s:.…])(?:\s[(\[](?-i:[A-Z][\w.]*(?:\s[A-Z][\w.]*){0,2}|video|photos|live)[)\]]
       |(?:\s[–—-]|:)\s(?:live(?:\s\w+)?|as\sit\shappened|video|in\spictures|reports?|sources?)
       |\s*(?:\.{3}|…)|(?<=[a-z]{3})\.)\s*$""",
     re.VERBOSE | re.IGNORECASE,

@@ -7,12 +7,13 @@ probability includes that of everything under it.
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from tidings.labels.arrays import places_in, unpacked
+from tidings.labels.arrays import changes, places_in, sizes_of, unpacked
 from tidings.labels.representatives import vectors_of
 from tidings.model.analysis import Analysis
 from tidings.model.thesaurus import Concept, Thesaurus
@@ -23,6 +24,7 @@ SURE_IN_OTHER_LANGUAGES = 0.6  # the embedding knows little but English
 SURE_OF_CHILD = 0.45  # given its parent
 ENOUGH_TERMS = 4  # a story with fewer says too little to be sure of
 OPENING_TERMS = 60  # of a story
+MOST_LOGITS = 2_000_000  # stories times concepts at once: 8 MB, however large the thesaurus
 VECTOR_STEP = 0.25  # a stored weight is a whole number of these
 
 Floats = NDArray[np.float32]
@@ -30,8 +32,18 @@ Floats = NDArray[np.float32]
 
 def topics(dossiers: Sequence[Sequence[Analysis]], thesaurus: Thesaurus) -> list[list[list[str]]]:
     """For each dossier, paths from the top of the thesaurus, best first; none when unsure."""
+    blocks = np.cumsum(sizes_of(dossiers)) * len(thesaurus.concepts) // MOST_LOGITS
+    bounds = [*np.flatnonzero(changes(blocks)).tolist(), len(dossiers)]
+    return [
+        paths
+        for start, end in pairwise(bounds)
+        for paths in _topics(dossiers[start:end], thesaurus)
+    ]
+
+
+def _topics(dossiers: Sequence[Sequence[Analysis]], thesaurus: Thesaurus) -> list[list[list[str]]]:
     model = _model(thesaurus)
-    sizes = np.array([len(each) for each in dossiers])
+    sizes = sizes_of(dossiers)
     stories = [analysis for each in dossiers for analysis in each]
     logits = np.add.reduceat(model.logits(stories), sizes.cumsum() - sizes) / sizes[:, None]
     odds = np.exp(logits - logits.max(axis=1, keepdims=True))

@@ -29,9 +29,19 @@ _KINDS = (VERB, EITHER, GERUND, ADJECTIVE, ADVERB)
 _ROLES = {"place": 0, "org": 1, "person": 2, "given name": 3}
 
 
-def word_features(pools: Pools, texts: Sequence[Sequence[str]]) -> tuple[Ints, list[Numbers]]:
-    """The columns of the terms in each pool's texts, and each feature's values for those."""
-    columns, forms = _forms(pools, texts)
+class Wording:
+    """Some texts for each pool: their terms, and the form of the piece that each is written in."""
+
+    def __init__(self, pools: Pools, texts: Sequence[Sequence[str]]) -> None:
+        self.by_pool, self.dossiers = texts, owners(texts)
+        self.said, self.forms = _FORMS.look_up(*pools.with_languages(texts))
+
+
+def word_features(pools: Pools, wording: Wording) -> tuple[Ints, list[Numbers]]:
+    """The columns of the terms in the wording, and each feature's values for those."""
+    terms, rows = wording.said
+    last_use = pools.bags.assigned(terms, wording.dossiers[rows], np.arange(len(terms)), -1)
+    columns = np.flatnonzero(last_use >= 0)
     is_word = pools.bags.terms[columns] > 0
     is_stop_word = ~is_word
     lines = pools.line_counts[columns]
@@ -51,18 +61,10 @@ def word_features(pools: Pools, texts: Sequence[Sequence[str]]) -> tuple[Ints, l
         in_openings[columns],
         prominence[columns],
         pools.places_in_lines()[columns] / LAST_PLACE,
-        _quoted(pools, texts)[columns],
-        *forms.T,
+        _quoted(pools, wording.by_pool)[columns],
+        *wording.forms[last_use[columns]].T,
         *[roles == role for role in _ROLES.values()],
     ]
-
-
-def _forms(pools: Pools, texts: Sequence[Sequence[str]]) -> tuple[Ints, Numbers]:
-    """The columns of these texts, and the form of the last piece that each is written in."""
-    (terms, rows), forms = _FORMS.look_up(*pools.with_languages(texts))
-    written = pools.bags.assigned(terms, owners(texts)[rows], np.arange(len(terms)), -1)
-    columns = np.flatnonzero(written >= 0)
-    return columns, forms[written[columns]]
 
 
 def _form(piece: str, _language: str) -> tuple[float, ...]:
