@@ -61,8 +61,8 @@ def listed(values: Numbers, groups: Ints, count: int) -> list[list[int]]:
 
 
 def places_in(ordered: Numbers, wanted: Numbers) -> tuple[Ints, Ints]:
-    """The places of those of the wanted values that are among the ordered, there and here."""
-    order = np.argsort(wanted)  # searching in order is several times as fast
+    """For the wanted values that are among the ordered: their places in `wanted` and `ordered`."""
+    order = np.argsort(wanted)  # searching in order is quicker, even with the sorting
     there = np.empty_like(order)
     there[order] = np.searchsorted(ordered, wanted[order])
     here = np.flatnonzero((there < len(ordered)) & (np.append(ordered, 0)[there] == wanted))

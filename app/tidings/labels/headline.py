@@ -120,11 +120,8 @@ def _clauses_of(line: Line, language: str) -> list[Clause]:
 def candidate_features(pools: Pools, found: Candidates, word_weights: list[float]) -> list[Numbers]:
     """Each feature's values for all the candidates."""
     wording = Wording(pools, [[each.text for each in its] for its in found])
-    flat, said, dossiers = (
-        list(chain.from_iterable(wording.by_pool)),
-        wording.said,
-        wording.dossiers,
-    )
+    flat = list(chain.from_iterable(wording.by_pool))
+    said, dossiers = wording.said, wording.dossiers
     bags = Bags(said, dossiers)
     places, columns = pools.bags.find(bags.terms, bags.dossiers)
     chances = np.bincount(places, _word_chances(pools, wording, word_weights)[columns], bags.width)

@@ -23,7 +23,6 @@ KNOWN_TERMS = 60  # of each report; deep in a long story, nearly every word occu
 SENTENCES_PER_DAY = 2
 BUSY_DAY = 3  # reports; a quieter day gets one sentence
 
-
 Read = Mapping[int, list[Sentence]]  # the sentences of those reports that have been split already
 
 
@@ -71,9 +70,8 @@ def _days_of(reports: Sequence[Report], read: Read) -> list[_Choice]:
 
 def _find_terms(offers: Sequence[_Offer]) -> None:
     texts = sentence_terms([offer.sentence for offer in offers])
-    for offer, terms in zip(
-        offers, listed(*texts.where(texts.terms > 0), len(offers)), strict=True
-    ):
+    said = listed(*texts.where(texts.terms > 0), len(offers))
+    for offer, terms in zip(offers, said, strict=True):
         offer.said.update(terms)
 
 

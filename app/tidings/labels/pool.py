@@ -38,7 +38,10 @@ class Line(Struct, gc=False):
 
 
 class Pool:
-    """One dossier's titles and leads. The reports are of one language."""
+    """One dossier's titles and leads, as `rows`. The reports are of one language.
+
+    A lead is a line too if its report has no title. Without any leads, the titles stand in.
+    """
 
     def __init__(self, reports: Sequence[Report], leads: Sequence[Sentence]) -> None:
         self.reports = reports
@@ -68,9 +71,8 @@ class Pools:
         self._dossiers = owners([pool.rows for pool in pools])
         self._is_line = np.fromiter(chain.from_iterable(pool.is_line for pool in pools), bool)
         is_lead = np.fromiter(chain.from_iterable(pool.is_lead for pool in pools), bool)
-        self._texts = texts_of(
-            *self.with_languages([[line.text for line in pool.rows] for pool in pools])
-        )
+        texts = [[line.text for line in pool.rows] for pool in pools]
+        self._texts = texts_of(*self.with_languages(texts))
         self._places = places_within(self._texts.rows)
         self.bags = bags = Bags(self._texts, self._dossiers)
         # For each column: how many lines and leads have its term, and how many its dossier has.
@@ -80,10 +82,8 @@ class Pools:
 
     def with_languages(self, texts: Sequence[Sequence[str]]) -> tuple[list[str], list[str]]:
         """Some texts for each pool, end to end, and the language of each."""
-        by_pool = zip(self.each, texts, strict=True)
-        return list(chain.from_iterable(texts)), [
-            pool.language for pool, its in by_pool for _ in its
-        ]
+        languages = [pool.language for pool, its in zip(self.each, texts, strict=True) for _ in its]
+        return list(chain.from_iterable(texts)), languages
 
     def triggers(self) -> list[list[int]]:
         """The terms that most titles and leads have; of equals, the first."""
