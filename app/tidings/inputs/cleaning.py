@@ -54,7 +54,8 @@ def host_of(url: str | None) -> str:
 def storable(value: Any) -> Any:
     """The value as it is, but for NULs, lone surrogates and types that JSON lacks."""
     if isinstance(value, str):
-        return _same_length(value.replace("\0", ""))
+        text = value.replace("\0", "")
+        return text if text.isascii() else _same_length(text)
     if isinstance(value, dict):
         return {storable(key): storable(inner) for key, inner in value.items()}
     if isinstance(value, list | tuple):

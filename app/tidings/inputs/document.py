@@ -3,7 +3,7 @@
 import hashlib
 import shutil
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TextIO
@@ -35,6 +35,8 @@ class Document:
     temporary: bool = False
     in_folder: bool = False  # the files beside it are being read too
     media: Path | None = None  # where recordings go that must outlast their archive
+    # The files of the folder that is being read, by show. All documents of one reading share it.
+    shows: dict[Path, dict[str, list[Path]]] = field(default_factory=dict, compare=False)
 
     @property
     def name(self) -> str:
@@ -56,14 +58,21 @@ class Document:
     @cached_property
     def head(self) -> str:
         """The start of the file as text, without leading space."""
-        return self.magic.decode(encoding_of(self.magic), "replace").lstrip("\ufeff \t\r\n")
+        return self.magic.decode(self._head_encoding, "replace").lstrip("\ufeff \t\r\n")
+
+    @cached_property
+    def _head_encoding(self) -> str:
+        return encoding_of(self.magic)
 
     @cached_property
     def encoding(self) -> str:
+        if self.size <= len(self.magic):
+            return self._head_encoding
         # Blocks of plain ASCII say nothing about the encoding of the rest.
         with self.path.open("rb") as file:
             blocks = iter(lambda: file.read(SAMPLE_BYTES) + file.readline(SAMPLE_BYTES), b"")
-            return encoding_of(next((b for b in blocks if not b.isascii()), self.magic))
+            telling = next((block for block in blocks if not block.isascii()), None)
+        return encoding_of(telling) if telling else self._head_encoding
 
     def open_text(self) -> TextIO:
         return self.path.open(encoding=self.encoding, errors="replace")

@@ -24,7 +24,7 @@ def finish(read: Reader, origin: str, options: ReadOptions) -> Iterator[Item]:
     """Calls `read` a second time if a date like 01/02/2024 makes it look at all the others."""
     fallback = parse_date(options.date, options.day_first)
     dates = _Dates(read, options.day_first)
-    ambiguous: list[tuple[str, str]] = []
+    ambiguous, first_ambiguous = 0, ("", "")
     for item in read():
         if isinstance(item, Reject):
             yield item
@@ -37,7 +37,9 @@ def finish(read: Reader, origin: str, options: ReadOptions) -> Iterator[Item]:
         try:
             story = clean_story(item, origin, options.source, dates.of(item) or fallback)
         except AmbiguousDateError:
-            ambiguous.append((place, str(getattr(item, "date", ""))))
+            ambiguous += 1
+            if ambiguous == 1:
+                first_ambiguous = place, str(getattr(item, "date", ""))
         except InputError as error:
             yield Reject(origin, place, str(error))
         except RecursionError:
@@ -46,10 +48,10 @@ def finish(read: Reader, origin: str, options: ReadOptions) -> Iterator[Item]:
             has_words = story.title or story.text
             yield story if has_words else Reject(origin, place, "it has no title or text")
     if ambiguous:
-        place, example = ambiguous[0]
+        place, example = first_ambiguous
         reason = (
             f"the date “{example}” can be read day first or month first, and the file does not "
-            f"settle which; say so with --day-first or --month-first ({len(ambiguous):,} not read)"
+            f"settle which; say so with --day-first or --month-first ({ambiguous:,} not read)"
         )
         if may_start_with_year(example):
             reason += ". If the year comes first, write it with four digits"

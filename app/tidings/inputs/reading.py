@@ -121,7 +121,7 @@ def _read_archive(archive: Document, allowance: Allowance, depth: int) -> Iterat
     if depth > limits.ARCHIVE_NESTING:
         raise InputError(f"archives are nested deeper than the limit of {limits.ARCHIVE_NESTING}")
     with TemporaryDirectory(prefix="tidings-") as name:
-        folder = replace(archive, path=Path(name), temporary=True)
+        folder = replace(archive, path=Path(name), temporary=True, shows={})
         if archives.is_compressed(archive):
             yield from archives.decompress(archive, folder.path, allowance)
             for path in folder.path.iterdir():

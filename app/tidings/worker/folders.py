@@ -10,7 +10,7 @@ from urllib.parse import quote, unquote_to_bytes
 from tidings.inputs.cleaning import storable
 from tidings.inputs.document import Item
 from tidings.inputs.live.watching import file_states, permitted_folder, settled
-from tidings.inputs.reading import files_in, read
+from tidings.inputs.reading import read
 from tidings.model.errors import InputError, NotFoundError
 from tidings.model.jobs import Input
 from tidings.model.live import LiveInput
@@ -46,9 +46,9 @@ def read_folder(settings: Settings, source: Input, files: list[str] | None) -> I
     folder = permitted_folder(source.location, settings.import_folders)
     if files is None:
         return read(folder, source.options, settings.media)
-    wanted = {folder / os.fsdecode(unquote_to_bytes(name)) for name in files}
-    # Listed anew, since a file may have gone, or a folder have become a link.
-    only = (path for path in files_in(folder, []) if path in wanted)
+    wanted = (folder / os.fsdecode(unquote_to_bytes(name)) for name in files)
+    # Since the look, a file may have gone, or a folder have become a link.
+    only = (p for p in wanted if os.path.lexists(p) and p.parent.resolve() == p.parent)
     return read(folder, source.options, settings.media, only=only)
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from tidings.inputs.broadcasts import phrases
-from tidings.inputs.broadcasts.cohesion import Floats, sentence_vectors, shift_odds, unit
+from tidings.inputs.broadcasts.cohesion import Floats, sentence_vectors, shift_odds
 from tidings.inputs.broadcasts.utterances import Utterance
 
 WEIGHTS = Path(__file__).with_name("data") / "boundaries.json"
@@ -90,15 +90,24 @@ def _rejoin(
     speech: Sequence[Utterance], odds: Floats, starts: list[int], known: Sequence[int]
 ) -> list[int]:
     """Drops doubtful starts between stories that, seen whole, are much alike."""
-    vectors = sentence_vectors([each.text for each in speech])
-    while len(starts) > 1:
-        stories = unit(np.add.reduceat(vectors, starts))
-        likeness = (stories[:-1] * stories[1:]).sum(axis=1)
-        left = odds[starts[1:]] - LIKENESS_COST * np.maximum(0, likeness - UNRELATED)
-        left[np.isin(starts[1:], known)] = np.inf
-        if left.min() >= LEAST_ODDS:
-            break
-        del starts[int(left.argmin()) + 1]
+    stories = list(np.add.reduceat(sentence_vectors([each.text for each in speech]), starts))
+    certain = set(known)
+
+    def odds_left(number: int) -> float:
+        """For the start of this story, unless it is the first or certain."""
+        if number == 0 or starts[number] in certain:
+            return math.inf
+        before, after = stories[number - 1 : number + 1]
+        likeness = before @ after / max(1e-12, np.linalg.norm(before) * np.linalg.norm(after))
+        return float(odds[starts[number]] - LIKENESS_COST * max(0, likeness - UNRELATED))
+
+    left = [odds_left(number) for number in range(len(starts))]
+    while (least := min(left)) < LEAST_ODDS:
+        number = left.index(least)
+        stories[number - 1] += stories[number]
+        del starts[number], stories[number], left[number]
+        for neighbour in range(number - 1, min(number + 1, len(starts))):
+            left[neighbour] = odds_left(neighbour)
     return starts
 
 

@@ -99,7 +99,9 @@ class _Sound:
     def __init__(self, copy: OutputContainer) -> None:
         self._mixer = Mixer("fltp", "stereo", SAMPLE_RATE)
         self._samples = 0
-        self.stream: AudioStream = copy.add_stream("aac", SAMPLE_RATE, layout="stereo")
+        self.stream: AudioStream = copy.add_stream(
+            "aac", SAMPLE_RATE, layout="stereo", options={"aac_coder": "fast"}
+        )
         self.stream.bit_rate = SOUND_BITS_PER_SECOND
 
     def encode(self, frame: av.AudioFrame, seconds: float | None) -> list[Any]:

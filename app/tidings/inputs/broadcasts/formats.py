@@ -2,11 +2,9 @@
 
 import json
 import re
-import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
 
 from tidings.inputs.broadcasts import captions
@@ -35,6 +33,7 @@ _TRANSCRIPT = re.compile(
 )
 # Whisper writes the whole text first, which for a long show is more than a document's head.
 _TEXT_FIRST = re.compile(r'\{\s*"text"\s*:\s*"(?:[^"\\]++|\\.)*+\\?\Z')
+_LONGEST_TEXT = 5_000_000  # characters: twelve hours of speech, with every letter escaped
 # What may stand between a show's name and the suffix: show.en.srt, show.mp3.words.json.
 _QUALIFIER = re.compile(
     rf"(?:{'|'.join(map(re.escape, RECORDING_SUFFIXES))})?(?:\.words|\.[a-z]{{2,3}}(?:-\w+)?)?$",
@@ -45,7 +44,8 @@ _QUALIFIER = re.compile(
 def _is_transcript(document: Document) -> bool:
     head = document.head
     if _TEXT_FIRST.match(head):
-        head = document.read_text()
+        with document.open_text() as file:
+            head = file.read(_LONGEST_TEXT)
     return head.startswith("{") and bool(_TRANSCRIPT.search(head)) and "}\n{" not in head
 
 
@@ -64,38 +64,33 @@ def _cue_reader(document: Document) -> Callable[[], list[Cue]] | None:
     return (lambda: _transcript(document)) if _is_transcript(document) else None
 
 
-def _stem(document: Document) -> str:
+def _stem(path: Path) -> str:
     """The name that a show's files share."""
-    stem = document.path.stem
-    return stem if document.suffix in RECORDING_SUFFIXES else _QUALIFIER.sub("", stem, count=1)
+    is_recording = path.suffix.lower() in RECORDING_SUFFIXES
+    return path.stem if is_recording else _QUALIFIER.sub("", path.stem, count=1)
 
 
-def _namesakes(path: Path) -> list[Path]:
-    """The files that are named alike up to the first dot. A large folder is listed only once."""
-    changed, now = path.parent.stat().st_mtime, time.time()
-    is_settled = now - changed > 2  # the coarsest file system counts in steps of two seconds
-    return _listing(path.parent, changed if is_settled else now)[path.name.partition(".")[0]]
-
-
-@lru_cache(maxsize=1)
-def _listing(folder: Path, _changed: float) -> dict[str, list[Path]]:
-    groups = defaultdict(list)
-    for path in sorted(folder.iterdir()):
-        groups[path.name.partition(".")[0]].append(path)
-    return groups
+def _files_of_show(document: Document) -> list[Path]:
+    """A folder's files are read one after another, so it is listed only once."""
+    folder = document.path.parent
+    if folder not in document.shows:
+        document.shows.clear()
+        document.shows[folder] = by_stem = defaultdict(list)
+        for path in sorted(folder.iterdir()):
+            by_stem[_stem(path)].append(path)
+    return document.shows[folder][_stem(document.path)]
 
 
 def _companions(document: Document, suffixes: tuple[str, ...]) -> list[Document]:
-    folder, stem = document.path.parent, _stem(document)
-    origin = document.origin.removesuffix(document.name)
+    folder, origin = document.path.parent, document.origin.removesuffix(document.name)
     found = [
         document
         if path == document.path
         else replace(document, path=path, origin=origin + path.name)
-        for path in _namesakes(document.path)
+        for path in _files_of_show(document)
         if path.suffix.lower() in suffixes and path.is_file() and not leaves(path, folder)
     ]
-    return sorted((d for d in found if _stem(d) == stem), key=lambda d: suffixes.index(d.suffix))
+    return sorted(found, key=lambda each: suffixes.index(each.suffix))
 
 
 def _read_captions(document: Document) -> Iterator[Item]:
@@ -112,7 +107,7 @@ def _read_recording(document: Document) -> Iterator[Item]:
     beside = next(filter(_cue_reader, _companions(document, CAPTION_SUFFIXES)), None)
     if beside is None:
         yield Untranscribed(
-            show_named(_stem(document), document.options, document, needs_sound=True)
+            show_named(_stem(document.path), document.options, document, needs_sound=True)
         )
     elif not document.in_folder:
         yield from _read_show(beside, document)
@@ -126,12 +121,12 @@ def _read_show(text: Document, recording: Document | None) -> Iterator[Item]:
     if not cues:
         raise InputError("it holds no timed captions")
     try:
-        show = show_named(_stem(text), text.options, recording)
+        show = show_named(_stem(text.path), text.options, recording)
     except InputError as error:
         if recording is None:
             raise
         yield recording.reject(str(error))
-        show = show_named(_stem(text), text.options, None)
+        show = show_named(_stem(text.path), text.options, None)
     if show.recording is None:
         show.medium = "audio" if text.head.startswith("{") else "video"
     if show.external_id:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 from contextlib import closing
 from email import message_from_bytes, policy
+from email.headerregistry import HeaderRegistry
 from email.message import EmailMessage
 from email.utils import parseaddr
+from functools import lru_cache
 
 from tidings.inputs import limits
 from tidings.inputs.document import Document, Draft, Format
@@ -17,6 +19,8 @@ from tidings.model.story import Reject
 _HEADERS = re.compile(r"(?:[\w-]+:.*\n(?:[ \t].*\n)*)+")
 _STUB_CHARACTERS = 200  # a shorter plain part only says "view this in a browser"
 _LINK = re.compile(r" ?[\[<(] ?https?://[^\s\[<(]+ ?[\]>)]")
+# The email package parses a header anew each time it looks at it: Content-Type ten times a mail.
+_POLICY = policy.default.clone(header_factory=lru_cache(64)(HeaderRegistry()))
 
 
 def _read_message(document: Document) -> Iterator[Draft]:
@@ -38,7 +42,7 @@ def _read_mailbox(document: Document) -> Iterator[Draft | Reject]:
 
 
 def _draft(content: bytes, place: str) -> Draft:
-    message = message_from_bytes(content, policy=policy.default)
+    message = message_from_bytes(content, policy=_POLICY)
     if address := message["Snapshot-Content-Location"]:
         return article_draft(_part(message, "html"), str(address))
     text = _LINK.sub("", _part(message, "plain"))

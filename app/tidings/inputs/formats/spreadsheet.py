@@ -3,7 +3,7 @@
 import re
 import zipfile
 from collections.abc import Iterator
-from typing import Any
+from typing import IO, Any
 
 from tidings.inputs import archives, limits
 from tidings.inputs.document import Document, Draft, Format
@@ -13,6 +13,7 @@ from tidings.model.story import ColumnsQuestion, Reject
 
 _NOTE_COLUMNS = 2  # beside a sheet of stories, one this narrow holds notes or totals
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_CELL = re.compile(rb"""r(?<!\wr)=["']([A-Z]+)(\d+)""")
 
 
 def _read(document: Document) -> Iterator[Draft | Reject]:
@@ -50,21 +51,29 @@ def _rows(sheet: Any) -> Iterator[Cells]:
 
 def _check_extent(document: Document) -> None:
     """calamine makes room for every cell up to the farthest, and aborts when it cannot."""
-    for name in archives.zip_names(document):
-        if name.startswith("xl/") and name.endswith(".xml"):
-            rows = columns = 0
-            with zipfile.ZipFile(document.path) as book, book.open(name) as sheet:
-                tail = b""
-                while block := sheet.read(limits.MB):
-                    for letters, row in re.findall(rb"""\br=["']([A-Z]+)(\d+)""", tail + block):
-                        column = sum((c - 64) * 26**at for at, c in enumerate(letters[::-1]))
-                        rows, columns = max(rows, int(row)), max(columns, column)
-                    tail = block[-20:]
-            if rows * columns > limits.SHEET_CELLS:
-                raise InputError(
-                    f"a sheet spans {rows:,} rows and {columns:,} columns, more than the limit of "
-                    f"{limits.SHEET_CELLS:,} cells; save it as CSV"
-                )
+    if not archives.zip_names(document):
+        return
+    with zipfile.ZipFile(document.path) as book:
+        for name in book.namelist():
+            if name.startswith("xl/") and name.endswith(".xml"):
+                with book.open(name) as sheet:
+                    rows, columns = _extent(sheet)
+                if rows * columns > limits.SHEET_CELLS:
+                    raise InputError(
+                        f"a sheet spans {rows:,} rows and {columns:,} columns, more than the "
+                        f"limit of {limits.SHEET_CELLS:,} cells; save it as CSV"
+                    )
+
+
+def _extent(sheet: IO[bytes]) -> tuple[int, int]:
+    rows, columns, tail = 0, 0, b""
+    while block := sheet.read(limits.MB):
+        cells = _CELL.findall(tail + block)
+        rows = max([rows, *map(int, {row for _, row in cells})])
+        for letters in {letters for letters, _ in cells}:
+            columns = max(columns, sum((c - 64) * 26**at for at, c in enumerate(letters[::-1])))
+        tail = block[-20:]
+    return rows, columns
 
 
 def _recognises(document: Document) -> bool:
