@@ -1,23 +1,39 @@
 """Copying a whole database into an empty one, of either kind."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, Table, func, select, tuple_
+from sqlalchemy import (
+    JSON,
+    Column,
+    ColumnElement,
+    Connection,
+    Double,
+    Row,
+    Table,
+    Text,
+    cast,
+    func,
+    select,
+    tuple_,
+    type_coerce,
+)
 
 from tidings.model.analysis import IndexEntry
 from tidings.model.errors import InputError
 from tidings.query.words import index_terms
+from tidings.store.bulk import insert_rows, prefer_indexes
 from tidings.store.database import Database, store_errors
 from tidings.store.generation import LIVE
 from tidings.store.search.index import add_to_index
 from tidings.store.tables import whole_schema
 from tidings.store.tables.accounts import accounts
+from tidings.store.tables.base import Moment
 from tidings.store.tables.derived import placements
 from tidings.store.tables.received import inputs, is_current_version, stories, versions
 
-_ROWS_AT_ONCE = 2_000
+_ROWS_AT_ONCE = 5_000
 
 
 def require_empty(connection: Connection) -> None:
@@ -27,19 +43,22 @@ def require_empty(connection: Connection) -> None:
         )
 
 
-def copy_database(source: Database, target: Database) -> None:
+def copy_database(source: Database, target: Database, *, searchable: bool = True) -> None:
     """All or nothing, as the source was at one moment."""
     tables = whole_schema().sorted_tables
     with source.read() as reading, target.write() as writing:
         require_empty(writing)
+        prefer_indexes(reading)
+        prefer_indexes(writing)
         for table in reversed(tables):
             writing.execute(table.delete())  # a start leaves a heartbeat and the like
         for table in tables:
             for rows in _paged(reading, table):
-                writing.execute(table.insert(), rows)
+                insert_rows(writing, table, map(tuple, rows))
             if not target.is_sqlite:
                 _continue_numbering(writing, table)
-        _index_stories(writing)
+        if searchable:
+            _index_stories(writing)
 
 
 def snapshot_sqlite(database: Database, path: Path) -> None:
@@ -47,12 +66,20 @@ def snapshot_sqlite(database: Database, path: Path) -> None:
         connection.exec_driver_sql("VACUUM INTO ?", (str(path),))
 
 
-def _paged(connection: Connection, table: Table) -> Iterator[list[dict[str, Any]]]:
-    key = tuple_(*table.primary_key)
-    first = query = select(table).order_by(*table.primary_key).limit(_ROWS_AT_ONCE)
-    while rows := [dict(row) for row in connection.execute(query).mappings()]:
+def _paged(connection: Connection, table: Table) -> Iterator[Sequence[Row[Any]]]:
+    key = list(table.primary_key)
+    first = query = select(*map(_as_stored, table.c)).order_by(*key).limit(_ROWS_AT_ONCE)
+    while rows := connection.execute(query).all():
         yield rows
-        query = first.where(key > tuple(rows[-1][column.name] for column in table.primary_key))
+        last = (rows[-1]._mapping[column.name] for column in key)
+        query = first.where(tuple_(*map(_as_stored, key)) > tuple(last))
+
+
+def _as_stored(column: Column[Any]) -> ColumnElement[Any]:
+    """In the form that `insert_rows` takes."""
+    if isinstance(column.type, JSON):
+        return cast(column, Text)
+    return type_coerce(column, Double) if isinstance(column.type, Moment) else column
 
 
 def _continue_numbering(connection: Connection, table: Table) -> None:

@@ -26,7 +26,7 @@ def back_up(settings: Settings, database: Database, target: Path) -> None:
             snapshot_sqlite(database, scratch / SQLITE_FILE)
         else:
             with closing(_open_sqlite(scratch)) as copy:
-                copy_database(database, copy)
+                copy_database(database, copy, searchable=False)  # restoring makes the index
         partial = scratch / "backup.zip"
         partial.touch(mode=0o600)
         with zipfile.ZipFile(partial, "w", strict_timestamps=False) as archive:
