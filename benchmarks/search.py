@@ -1,38 +1,40 @@
 """Search with facets, beside Datasette on the same stories with the same facets.
 
-    TIDINGS_HOME=a/disclosed/archive python benchmarks/search.py [--peer-file stories.db]
+    python -m benchmarks.search a/disclosed/home [--peer-file stories.db]
 
-Both answer in this process, without a socket, with 20 stories and the 20 commonest values of each
-facet. Datasette gets FTS5 with Porter stemming and no time limits, so that it finishes its counts.
-Its table keeps no texts, since its facets would read them all, so it shows no snippets either.
+Both are servers, asked in turn over a socket for 20 stories and the 20 commonest values of seven
+facets. The words are drawn from titles, and each is asked for once, so no answer is remembered.
+Datasette gets an immutable file, an optimised FTS5 index with Porter stemming, and no time limits,
+so that it finishes its counts. Its table keeps no texts, since its facets would read them all, so
+unlike Tidings it makes no snippets.
 """
 
 import json
+import random
+import re
 import sqlite3
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
-from collections.abc import Callable
-from contextlib import closing
-from functools import partial
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
+import httpx2
 import typer
-from fastapi.testclient import TestClient
 
+from benchmarks.harness import serving
 from tidings.settings import load_settings
 from tidings.store.database import Database
 from tidings.store.export_paging import export_rows
-from tidings.store.search.mirror import load_mirrors
-from tidings.web.app import create_app
+from tidings.store.schema import open_database
 
-WORDS = ("the", "said", "president", "oil", "election", "earthquake", "cocoa", "zeppelin")
-OTHER_QUERIES = (
-    *("", "oil price", '"prime minister"', "negotiat*", "iraq OR iran", "oil -opec"),
-    *("said source:reuters", "place:china", "topic:politics", "trade NEAR/5 deficit"),
-)
-PATIENCE_MS = 2000  # a request this slow is not repeated
+# The least and most stories that a word has, and how many such words are asked for.
+BANDS = (1, 9, 40), (10, 99, 40), (100, 999, 20), (1000, 9999, 6), (10_000, 10**9, 3)
+WARM_UP = 20  # rare words that are asked for first, and not timed
 PLAIN_FACETS = ("source", "medium", "language")
 LIST_FACETS = ("person", "org", "place", "topic")
 
@@ -69,63 +71,75 @@ def write_peer_file(db: Database, path: Path) -> None:
         )
 
 
-def datasette_client(path: Path) -> TestClient:
-    from datasette.app import Datasette
+def draw_words(path: Path) -> list[list[str]]:
+    """Those to warm up with, and then those of each band."""
+    bands = (1, 99, WARM_UP), *BANDS
+    drawn: list[list[str]] = [[] for _ in bands]
+    with closing(sqlite3.connect(path)) as peer:
+        titles = [title for (title,) in peer.execute("SELECT title FROM stories")]
+        words = re.findall(r"\b[a-z]{3,}\b", " ".join(titles).lower())
+        for word in dict.fromkeys(random.Random(0).sample(words, min(len(words), 20_000))):
+            if all(len(own) == band[2] for own, band in zip(drawn, bands, strict=True)):
+                break
+            counted = "SELECT count(*) FROM stories_fts(?)"
+            (stories,) = peer.execute(counted, [f'"{word}"']).fetchone()
+            for own, (least, most, wanted) in zip(drawn, bands, strict=True):
+                if least <= stories <= most and len(own) < wanted:
+                    own.append(word)
+                    break
+    return drawn
 
-    patient = {"sql_time_limit_ms": 600_000, "facet_time_limit_ms": 600_000}
-    peer = Datasette([str(path)], settings={**patient, "suggest_facets": False})
-    return TestClient(peer.app())
+
+@contextmanager
+def serving_datasette(path: Path) -> Iterator[str]:
+    settings = {"sql_time_limit_ms": 600_000, "facet_time_limit_ms": 600_000, "suggest_facets": 0}
+    command = [sys.executable, "-m", "datasette", "--immutable", path, "--port", "0"]
+    command += [str(part) for each in settings.items() for part in ("--setting", *each)]
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, **quiet) as server:
+        try:
+            yield next(found[0] for line in server.stderr if (found := re.search(r"http\S+", line)))
+        finally:
+            server.terminate()
 
 
-def milliseconds(ask: Callable[[], Any], repeats: int, clock: Callable[[], float]) -> float:
-    times: list[float] = []
-    while len(times) < repeats and sum(times) < PATIENCE_MS:
-        began = clock()
-        ask().raise_for_status()
-        times.append(1000 * (clock() - began))
-    return statistics.median(times)
+def compare(ours: str, theirs: str, drawn: list[list[str]]) -> None:
+    client = httpx2.Client(timeout=600, trust_env=False)
 
+    def ask(address: str, **parameters: object) -> tuple[float, Any]:
+        start = time.perf_counter()
+        answer = client.get(address, params=parameters).raise_for_status()
+        return 1000 * (time.perf_counter() - start), answer.json()
 
-def with_every_facet(ask: Callable[[], Any]) -> Any:
-    answer = ask()
-    assert len(answer.json()["facet_results"]) == len(PLAIN_FACETS + LIST_FACETS)
-    return answer
+    def race(word: str) -> tuple[int, int, float, float]:
+        our_time, our = ask(ours, q=word)
+        facets = {"_facet": PLAIN_FACETS, "_facet_array": LIST_FACETS}
+        their_time, their = ask(theirs, _search=word, _size=20, _facet_size=20, **facets)
+        assert len(their["facet_results"]) == len(our["facets"])
+        return our["total"], their["filtered_table_rows_count"], our_time, their_time
+
+    ask(ours)  # it waits until the server has read its columns
+    time.sleep(5)
+    for word in drawn[0]:
+        race(word)
+    print("Medians: the stories that each found, and its milliseconds")
+    print(f"{'words':>5}{'Tidings':>9}{'Datasette':>11}{'Tidings':>9}{'Datasette':>11}{'ratio':>7}")
+    for words in filter(None, drawn[1:]):
+        found, also, we, they = map(statistics.median, zip(*map(race, words), strict=True))
+        print(f"{len(words):5}{found:9,.0f}{also:11,.0f}{we:9.1f}{they:11.1f}{they / we:7.1f}")
 
 
 def main(
+    home: Path,
     peer_file: Annotated[Path | None, typer.Option(help="Keep Datasette's database here.")] = None,
-    peer: Annotated[bool, typer.Option(help="Measure Datasette too.")] = True,
-    cpu: Annotated[bool, typer.Option(help="CPU time, for a busy machine.")] = False,
-    repeats: int = 5,
 ) -> None:
-    app = create_app(load_settings().model_copy(update={"public": True}))
-    timed = partial(
-        milliseconds, repeats=repeats, clock=time.process_time if cpu else time.perf_counter
-    )
-    loading = time.process_time()
-    load_mirrors(app.state.database)
-    print(f"Columns read into memory in {time.process_time() - loading:.1f} CPU seconds")
-    print(f"{'query':24}{'stories':>9}{'page ms':>9}{'API ms':>9}{'Datasette':>11}{'ratio':>7}")
-
-    with tempfile.TemporaryDirectory() as folder, TestClient(app, "http://localhost") as tidings:
+    with tempfile.TemporaryDirectory() as folder:
         path = peer_file or Path(folder, "peer.db")
-        if peer and not path.exists():
-            write_peer_file(app.state.database, path)
-        datasette = datasette_client(path) if peer else None
-        for query in (*WORDS, *OTHER_QUERIES):
-            page, api = (
-                partial(tidings.get, route, params={"q": query})
-                for route in ("/search", "/api/search")
-            )
-            total, ours = api().json()["total"], timed(api)
-            line = f"{query or '(none)':24}{total:9,}{timed(page):9.0f}{ours:9.0f}"
-            if datasette and query in WORDS:
-                wanted = {"_search": query, "_size": 20, "_facet_size": 20}
-                facets = {"_facet": PLAIN_FACETS, "_facet_array": LIST_FACETS}
-                ask = partial(datasette.get, f"/{path.stem}/stories.json", params=wanted | facets)
-                theirs = timed(partial(with_every_facet, ask))
-                line += f"{theirs:11.0f}{theirs / ours:7.1f}"
-            print(line, flush=True)
+        if not path.exists():
+            write_peer_file(open_database(load_settings().model_copy(update={"home": home})), path)
+        drawn = draw_words(path)
+        with serving(home, "--public", "--no-worker") as ours, serving_datasette(path) as theirs:
+            compare(f"{ours}/api/search", f"{theirs}/{path.stem}/stories.json", drawn)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from sqlalchemy import ColumnElement, Connection, Select, Table, func, select
 from tidings.model.bursts import Burst, BurstDossier, Chart
 from tidings.model.errors import NotFoundError
 from tidings.store.audience import Audience, visible
-from tidings.store.lookups import Keyed, Lookup
+from tidings.store.lookups import KeyedQuery, Lookup
 from tidings.store.search.arrays import Ints, fetch_columns, is_among
 from tidings.store.tables.bursts import burst_stories, bursts
 from tidings.store.tables.derived import dossier_cards, placements
@@ -39,10 +39,9 @@ def ranked_bursts(
     offset: int = 0,
 ) -> list[Burst]:
     """The bursts that touch the period, strongest first."""
-    ids = _touching(audience, first, last).order_by(bursts.c.score.desc(), bursts.c.id)
-    return load_bursts(
-        connection, audience, connection.scalars(ids.limit(limit).offset(offset)).all()
-    )
+    ranked = _touching(audience, first, last).order_by(bursts.c.score.desc(), bursts.c.id)
+    ids = connection.scalars(ranked.limit(limit).offset(offset)).all()
+    return load_bursts(connection, audience, ids)
 
 
 def count_bursts(
@@ -175,7 +174,7 @@ def _links(audience: Audience, *columns: ColumnElement[Any]) -> Select[*tuple[An
 
 
 @Lookup
-def _counted_links(audience: Audience, key: Literal["burst_id", "dossier_id"]) -> Keyed:
+def _counted_links(audience: Audience, key: Literal["burst_id", "dossier_id"]) -> KeyedQuery:
     """How many stories each burst has in each dossier, by which of its features they have."""
     grouped = burst_stories.c.burst_id, placements.c.dossier_id, burst_stories.c.features
     counted = _links(audience, *grouped, func.count()).group_by(*grouped).order_by(*grouped)

@@ -16,7 +16,7 @@ from tidings.model.story import Medium
 from tidings.store.audience import Audience, visible
 from tidings.store.bursts import bursty_features
 from tidings.store.codec import unpack_labels
-from tidings.store.lookups import Keyed, Lookup
+from tidings.store.lookups import KeyedQuery, Lookup
 from tidings.store.mentions import name_id
 from tidings.store.search.arrays import Ints, looked_up, text_of
 from tidings.store.search.hits import UNDATED, stories_of_dossiers
@@ -112,7 +112,7 @@ def load_mixed_cards(
 
 
 @Lookup
-def _card_rows(kind: Group, audience: Audience) -> Keyed:
+def _card_rows(kind: Group, audience: Audience) -> KeyedQuery:
     table = CARD_TABLES[kind]
     wanted = select(table).where(visible(table, audience))
     if kind == "dossier":

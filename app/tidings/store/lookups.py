@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, Select, bindparam
 
 from tidings.store.bulk import as_list, is_listed
 
-Keyed = tuple[ColumnElement[Any], Select[*tuple[Any, ...]]]
+KeyedQuery = tuple[ColumnElement[Any], Select[*tuple[Any, ...]]]
 
 
 class Lookup:
@@ -20,7 +20,7 @@ class Lookup:
     A call gives the query's rows in which that column has one of the ids.
     """
 
-    def __init__(self, build: Callable[..., Keyed]) -> None:
+    def __init__(self, build: Callable[..., KeyedQuery]) -> None:
         self._build = build
         self._statement = cache(self._narrowed)
 

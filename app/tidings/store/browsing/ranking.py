@@ -59,21 +59,25 @@ class Ranking:
     ) -> "Ranking":
         return cls(connection, audience, find(connection, query, audience), grouping)
 
-    def listing(self, order: Order, sizes: Sizes, number: int, size: int) -> Listing:
+    def best(self, order: Order, sizes: Sizes, count: int) -> dict[tuple[Group, int], int]:
+        """The first groups in this order, each with its place in the counts."""
         places = self._of_size(sizes)
         first, second = (key[places] for key in self._keys(order))
-        chosen = places[best_first(first, second, -places, number * size)[(number - 1) * size :]]
-        keys: dict[tuple[Group, int], int] = {
+        chosen = places[best_first(first, second, -places, count)]
+        return {
             ("storyline" if group % 2 else "dossier", group // 2): place
             for group, place in zip(self._groups[chosen].tolist(), chosen.tolist(), strict=True)
         }
-        cards = load_mixed_cards(self.connection, self.audience, keys)
+
+    def listing(self, order: Order, sizes: Sizes, number: int, size: int) -> Listing:
+        keys = self.best(order, sizes, number * size)
+        cards = load_mixed_cards(self.connection, self.audience, list(keys)[(number - 1) * size :])
         counts = self._stories, self._reports, self._growth
         items = [
             Ranked(card, *(int(each[keys[card.kind, card.id]]) for each in counts))
             for card in cards
         ]
-        return Page(items, len(places), number, size)
+        return Page(items, self.count(sizes), number, size)
 
     def count(self, sizes: Sizes) -> int:
         return len(self._of_size(sizes))

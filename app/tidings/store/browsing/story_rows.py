@@ -8,7 +8,7 @@ from sqlalchemy import Connection, func, select
 
 from tidings.model.story import Medium
 from tidings.store.audience import Audience, visible
-from tidings.store.lookups import Keyed, Lookup
+from tidings.store.lookups import KeyedQuery, Lookup
 from tidings.store.tables.derived import placements
 from tidings.store.tables.received import is_current_version, sources, stories, versions
 
@@ -50,7 +50,7 @@ def load_story_rows(
 
 
 @Lookup
-def _rows(audience: Audience) -> Keyed:
+def _rows(audience: Audience) -> KeyedQuery:
     return stories.c.id, (
         select(
             stories.c.id,

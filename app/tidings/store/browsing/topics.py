@@ -9,9 +9,9 @@ from sqlalchemy import Connection
 
 from tidings.store.audience import Audience
 from tidings.store.cards import Card, load_brief_cards
-from tidings.store.search.arrays import commonest, text_of
-from tidings.store.search.facets import topics_of
+from tidings.store.search.arrays import commonest, looked_up, text_of
 from tidings.store.search.hits import Hits
+from tidings.store.search.mirrored import LABELS
 from tidings.store.tables.derived import TOPIC_SEPARATOR
 
 _CANDIDATES = 3  # of the biggest dossiers, one that is mainly about the topic stands for it
@@ -31,7 +31,8 @@ class Topic:
 
 def topic_tree(connection: Connection, audience: Audience, hits: Hits) -> list[Topic]:
     """The topics that these stories have, the one with the most first."""
-    owners, topics, sizes = topics_of(connection, audience, hits)
+    owners, topics = LABELS["topic", audience].rows_of(connection, hits.per_dossier[0])
+    sizes = looked_up(owners, *hits.per_dossier)
     dossiers, stories = np.bincount(topics), np.bincount(topics, sizes).astype(int)
     paths = {code: text_of(code) for code in np.flatnonzero(dossiers).tolist()}
 

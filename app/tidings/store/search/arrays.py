@@ -1,6 +1,6 @@
 """Whole columns as NumPy arrays, without a Python object for each row."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from threading import Lock
 from typing import Any
 
@@ -50,14 +50,19 @@ def fetch_columns(connection: Connection, query: Select[*tuple[Any, ...]]) -> li
 
 def fetch_ids(connection: Connection, query: Select[int]) -> Ints:
     """Each id once, ascending."""
-    ids = fetch_columns(connection, query)[0]
+    return distinct(fetch_columns(connection, query)[0])
+
+
+def distinct(ids: Ints) -> Ints:
+    """Ascending."""
     return ids if (ids[:-1] < ids[1:]).all() else tally(ids)[0]
 
 
-def codes_of(values: Iterable[int | str]) -> Ints:
+def codes_of(values: Collection[int] | Collection[str]) -> Ints:
     """Numbers stand for themselves. A text that no column has had so far is left out."""
-    codes = (_codes.get(each) if isinstance(each, str) else each for each in values)
-    return np.array([code for code in codes if code is not None], np.int64)
+    if isinstance(next(iter(values), 0), str):
+        return np.array([_codes[text] for text in map(str, values) if text in _codes], np.int64)
+    return np.fromiter(values, np.int64, len(values))
 
 
 def text_of(code: int) -> str:
@@ -89,10 +94,20 @@ def tally(values: Ints) -> tuple[Ints, Ints]:
 
 def commonest(values: Ints, counts: Ints, limit: int) -> dict[int, int]:
     """Of equals, the first."""
-    least = np.partition(counts, -limit)[-limit] if limit < len(counts) else 0
-    likely = np.flatnonzero(counts >= least)
+    likely = np.flatnonzero(counts >= nth_highest(counts, limit)) if len(counts) else counts
     order = likely[np.argsort(-counts[likely], kind="stable")[:limit]]
     return dict(zip(values[order].tolist(), counts[order].tolist(), strict=True))
+
+
+def nth_highest(values: NDArray[Any], n: int) -> Any:
+    """Or the lowest of fewer values. `np.partition` alone is slow where many are equal."""
+    if len(values) <= n:
+        return values.min()
+    # Each of n blocks has a value as high as this, and few values are higher.
+    blocks = np.arange(0, len(values), max(len(values) // (8 * n), 1))
+    floor = np.sort(np.maximum.reduceat(values, blocks))[-n]
+    higher = values[values > floor]
+    return floor if len(higher) < n else np.sort(higher)[-n]
 
 
 def _joined(column: ColumnElement[Any], on_sqlite: bool) -> ColumnElement[str]:

@@ -4,7 +4,6 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import get_args
 
-import numpy as np
 from sqlalchemy import Connection, select
 
 from tidings.model.analysis import NameType
@@ -12,7 +11,7 @@ from tidings.query.tree import Field
 from tidings.query.writing import filter_text
 from tidings.store.audience import Audience
 from tidings.store.lookups import Lookup
-from tidings.store.search.arrays import Ints, commonest, looked_up, tally, text_of
+from tidings.store.search.arrays import Ints, commonest, tally, text_of
 from tidings.store.search.hits import Hits
 from tidings.store.search.mirrored import LABELS, MENTIONS
 from tidings.store.tables.derived import names
@@ -38,13 +37,10 @@ Facets = dict[Field, list[FacetValue]]
 
 
 def count_facets(connection: Connection, hits: Hits, audience: Audience) -> Facets:
-    _, topics, sizes = topics_of(connection, audience, hits)
-    stories = np.bincount(topics, sizes).astype(np.int64)
-    present = np.flatnonzero(stories)
     counted: dict[Field, dict[str, int]] = {
         "source": count_sources(connection, hits),
         **count_names(connection, hits),
-        "topic": _decoded(present, stories[present]),
+        "topic": _decoded(*LABELS["topic", audience].totals(connection, *hits.per_dossier)),
         "medium": _decoded(*tally(hits.media)),
         "lang": _decoded(*tally(hits.languages)),
     }
@@ -58,13 +54,6 @@ def top(counts: dict[str, int]) -> list[tuple[str, int]]:
     return sorted(counts.items(), key=lambda each: (-each[1], each[0]))[:VALUES_SHOWN]
 
 
-def topics_of(connection: Connection, audience: Audience, hits: Hits) -> tuple[Ints, Ints, Ints]:
-    """Three columns: a dossier, the code of one of its topics, and its number of hits."""
-    ids, sizes = hits.per_dossier
-    owners, topics = LABELS["topic", audience].rows_of(connection, ids)
-    return owners, topics, looked_up(owners, ids, sizes)
-
-
 def source_names(connection: Connection, ids: Collection[int]) -> dict[int, str]:
     return dict(_sources_by_id(connection, ids))
 
@@ -75,7 +64,7 @@ def count_sources(connection: Connection, hits: Hits) -> dict[str, int]:
 
 
 def count_names(connection: Connection, hits: Hits) -> dict[NameType, dict[str, int]]:
-    coded = commonest(*tally(MENTIONS.rows_of(connection, hits.ids)["name"]), _NAMES_READ)
+    coded = commonest(*MENTIONS.totals(connection, hits.ids), _NAMES_READ)
     counts = {int(text_of(code)): count for code, count in coded.items()}
     by_type: dict[NameType, dict[str, int]] = {kind: {} for kind in get_args(NameType)}
     for name_id, text, kind in _names_by_id(connection, counts):

@@ -14,7 +14,7 @@ from sqlalchemy.sql.expression import TableClause
 from tidings.query.patterns import INDEXED_LANGUAGES, Pair, Pattern, Phrase, every_phrase, pattern
 from tidings.query.tree import Near, Words
 from tidings.store.bulk import among
-from tidings.store.lookups import Keyed, Lookup
+from tidings.store.lookups import KeyedQuery, Lookup
 
 _TITLE_WEIGHT = 4.0
 _BUFFER_BYTES = 64 << 20  # a whole batch becomes one segment, which saves most merging
@@ -69,7 +69,7 @@ def scores(
 
 
 @Lookup
-def _scored(name: str) -> Keyed:
+def _scored(name: str) -> KeyedQuery:
     index = _table(name)
     score = -func.bm25(index.c[name], 0.0, _TITLE_WEIGHT, 1.0, type_=Float)
     matching = select(index.c.rowid, score).where(index.c[name].match(bindparam("words")))

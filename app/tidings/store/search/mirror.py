@@ -16,14 +16,14 @@ from tidings.store import counters
 from tidings.store.bulk import among
 from tidings.store.database import Database
 from tidings.store.search.arrays import Ints, codes_of, fetch_columns, fetch_ids, is_among
-from tidings.store.search.rows import Columns, Rows, in_order, joined, replaced, with_keys
+from tidings.store.search.rows import Columns, Rows, in_order, joined, replaced, totals, with_keys
 from tidings.store.tables.derived import placements
 from tidings.store.tables.search import revision_changes
 
 _REVISIONS_KEPT = 500  # a night of polling feeds
 _MANY = 25_000  # ids that the database looks up sooner than a large table is copied
 _READ_AT_ONCE = 20_000  # keys; other threads get their turn between two reads
-_FOLLOW_SECONDS = 5
+_FOLLOW_SECONDS = 2
 
 
 @dataclass(frozen=True)
@@ -71,8 +71,8 @@ def current_revision(connection: Connection) -> int:
 
 
 def load_mirrors(db: Database) -> None:
-    for mirror in _mirrors:
-        with db.read() as connection:
+    with db.read() as connection:
+        for mirror in _mirrors:
             mirror.everything(connection)
 
 
@@ -85,7 +85,7 @@ def keep_mirrors(db: Database) -> NoReturn:
 
 
 class Mirror:
-    """The rows of a query whose first column, the key, is `story_id` or `dossier_id`.
+    """The rows of a query whose first column, the key, is a story or else `dossier_id`.
 
     Unless there is a `dossier_id` too, the rows of a story that is gone linger, unasked for.
     """
@@ -111,9 +111,13 @@ class Mirror:
 
     def rows_of(self, connection: Connection, ids: Ints) -> Rows:
         """The rows with these keys."""
-        if len(ids) <= _MANY and not self.is_loaded(connection):
-            return Rows(self._fetch(connection, ids))
-        return with_keys(self._columns(connection), ids)
+        return with_keys(self._having(connection, ids), ids)
+
+    def totals(
+        self, connection: Connection, ids: Ints, weights: Ints | int = 1
+    ) -> tuple[Ints, Ints]:
+        """The labels that these keys have, ascending, each with the sum of its keys' weights."""
+        return totals(self._having(connection, ids), "label", ids, weights)
 
     def rows_where(
         self, connection: Connection, name: str, values: Collection[int] | Collection[str]
@@ -124,6 +128,11 @@ class Mirror:
             return Rows(self._select(connection, among(connection, column, values)))
         columns = self._columns(connection)
         return Rows(columns).where(is_among(columns[name], codes_of(values)))
+
+    def _having(self, connection: Connection, ids: Ints) -> Columns:
+        if len(ids) <= _MANY and not self.is_loaded(connection):
+            return self._fetch(connection, ids)
+        return self._columns(connection)
 
     def _columns(self, connection: Connection) -> Columns:
         snapshot = _snapshot(connection)

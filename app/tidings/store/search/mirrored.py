@@ -24,9 +24,6 @@ PLACEMENTS = Mirror(
     )
 )
 
-# A name's id is a hash. As a text it gets a small code, by which it can be counted.
-MENTIONS = Mirror(select(mentions.c.story_id, cast(mentions.c.name_id, Text).label("name")))
-
 STORYLINES = Mirror(
     select(dossiers.c.id.label("dossier_id"), dossiers.c.storyline_id).where(
         dossiers.c.storyline_id.is_not(None)
@@ -51,3 +48,6 @@ LABELS: dict[tuple[Label, Audience], Mirror] = {
     for field in get_args(Label)
     for audience in get_args(Audience)
 }
+
+# A name's id is a hash. As a text it gets a small code, by which it can be counted.
+MENTIONS = Mirror(select(mentions.c.story_id, cast(mentions.c.name_id, Text).label("label")))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ from sqlalchemy import Connection
 from tidings.query.snippets import sought_words
 from tidings.query.tree import Near, Query, Words, conjuncts
 from tidings.store.generation import LIVE
-from tidings.store.search.arrays import Ints, is_among
+from tidings.store.search.arrays import Ints, is_among, nth_highest
 from tidings.store.search.hits import UNDATED, Hits
 from tidings.store.search.index import engine, index_name
 from tidings.store.search.postings import stories_with
@@ -66,16 +66,19 @@ def dossier_scores(hits: Hits, scores: Scores, sort: Sort) -> Scores:
 
 def best_first(scores: Scores, moments: Ints, ids: Ints, count: int) -> Ints:
     """The places of the `count` highest scores. Of equals, the newest and then the last stored."""
-    places = np.arange(len(ids)) if count >= len(ids) else _contenders(scores, moments, count)
+    places = np.arange(len(ids)) if count >= len(ids) else _contenders(count, scores, moments, ids)
     return places[np.lexsort((-ids[places], -moments[places], -scores[places]))][:count]
 
 
-def _contenders(scores: Scores, moments: Ints, count: int) -> Ints:
-    """A few more than the best `count`, found without sorting."""
-    lowest = np.partition(scores, -1 - count)[-1 - count]
-    above, level = np.flatnonzero(scores > lowest), np.flatnonzero(scores == lowest)
-    wanted, when = count - len(above), moments[level]
-    return np.append(above, level[when >= np.partition(when, -1 - wanted)[-1 - wanted]])
+def _contenders(count: int, key: NDArray[Any], *later: NDArray[Any]) -> Ints:
+    """The places of the best `count` in any order, found without sorting."""
+    if not count:
+        return np.empty(0, np.int64)
+    lowest = nth_highest(key, count)
+    above, level = np.flatnonzero(key > lowest), np.flatnonzero(key == lowest)
+    if later and len(above) + len(level) > count:
+        level = level[_contenders(count - len(above), *(each[level] for each in later))]
+    return np.append(above, level)
 
 
 def _share_matched(connection: Connection, leaves: Sequence[Words | Near], hits: Hits) -> Scores:

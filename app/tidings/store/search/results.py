@@ -14,7 +14,7 @@ from tidings.query.snippets import Snippet, Span, marks, runs, snippet, sought_w
 from tidings.query.tree import Query
 from tidings.store.audience import Audience
 from tidings.store.cards import Card, load_cards
-from tidings.store.lookups import Keyed, Lookup
+from tidings.store.lookups import KeyedQuery, Lookup
 from tidings.store.search.arrays import Ints, is_among
 from tidings.store.search.hits import Hits, find
 from tidings.store.search.ranking import Scores, Sort, best_first, dossier_scores, story_scores
@@ -129,7 +129,7 @@ class Search:
 
 
 @Lookup
-def _shown() -> Keyed:
+def _shown() -> KeyedQuery:
     return placements.c.story_id, (
         select(
             *stories.c["id", "external_id", "url", "published", "day", "day_only"],

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tidings.store.search.arrays import Ints, Mask, is_among
+from tidings.store.search.arrays import Ints, Mask, distinct, is_among
 
 Columns = Mapping[str, NDArray[Any]]
 
-_SEARCH_COST = 40  # rows that a pass covers in the time of one binary search
-_NARROW = np.iinfo(np.int32)
+_SEARCH_COST = 100  # rows that a pass covers in the time of one binary search
+_BLOCK = 1 << 19  # rows; what is worked out for so many stays in the processor's cache
 
 
 class Rows:
@@ -39,9 +39,10 @@ class Rows:
 
 
 def in_order(names: Sequence[str], columns: Sequence[Ints]) -> Columns:
-    """Sorted by the first, and each in half the room if its numbers fit."""
+    """Sorted by the first, and each in the least room that its numbers fit."""
     order = np.argsort(columns[0], kind="stable")
-    return {name: _narrowed(each.take(order)) for name, each in zip(names, columns, strict=True)}
+    keys, *others = (each.take(order) for each in columns)
+    return dict(zip(names, [keys.astype(np.int32), *map(_narrowed, others)], strict=True))
 
 
 def joined(parts: Sequence[Columns]) -> Columns:
@@ -49,12 +50,22 @@ def joined(parts: Sequence[Columns]) -> Columns:
 
 
 def with_keys(columns: Columns, ids: Ints) -> Rows:
-    keys = _keys(columns)
-    if len(ids) * _SEARCH_COST > len(keys):
-        return Rows(columns).where(is_among(keys, ids))
-    starts, ends = _runs(keys, np.unique(ids))
-    lengths = ends - starts
-    return Rows(columns, np.repeat(ends - np.cumsum(lengths), lengths) + np.arange(lengths.sum()))
+    near = _around(columns, ids)
+    return Rows(near).where(is_among(_keys(near), ids))
+
+
+def totals(columns: Columns, name: str, ids: Ints, weights: Ints | int) -> tuple[Ints, Ints]:
+    """The codes in this column of the rows with these keys, and the sum of their keys' weights."""
+    near = _around(columns, ids)
+    weight_of = np.zeros(ids.max(initial=0) + 1)
+    weight_of[ids] = weights
+    keys, codes = _keys(near), near[name]
+    sums = np.zeros(codes.max(initial=0) + 1)
+    for start in range(0, len(keys), _BLOCK):
+        block = slice(start, start + _BLOCK)
+        sums += np.bincount(codes[block], weight_of.take(keys[block]), len(sums))
+    present = np.flatnonzero(sums > 0)
+    return present, sums[present].astype(np.int64)
 
 
 def replaced(old: Columns, ids: Ints, fresh: Columns) -> Columns:
@@ -72,6 +83,19 @@ def replaced(old: Columns, ids: Ints, fresh: Columns) -> Columns:
     return joined([*parts, _cut(fresh, done, fresh_before[-1])])
 
 
+def _around(columns: Columns, ids: Ints) -> Columns:
+    """The rows with these keys, and those between them if that is quicker."""
+    if not len(ids):
+        return _cut(columns, 0, 0)
+    (start, _), (_, end) = _runs(_keys(columns), np.array([ids.min(), ids.max()]))
+    if len(ids) * _SEARCH_COST > end - start:
+        return _cut(columns, start, end)
+    starts, ends = _runs(_keys(columns), distinct(ids))
+    lengths = ends - starts
+    places = np.repeat(ends - np.cumsum(lengths), lengths) + np.arange(lengths.sum())
+    return {name: column.take(places) for name, column in columns.items()}
+
+
 def _keys(columns: Columns) -> NDArray[Any]:
     return next(iter(columns.values()))
 
@@ -86,5 +110,4 @@ def _runs(keys: NDArray[Any], ids: Ints) -> tuple[Ints, Ints]:
 
 
 def _narrowed(column: Ints) -> NDArray[Any]:
-    fits = _NARROW.min <= column.min(initial=0) and column.max(initial=0) <= _NARROW.max
-    return column.astype(np.int32) if fits else column
+    return column.astype(np.min_scalar_type(-1 - np.abs(column).max(initial=0)))

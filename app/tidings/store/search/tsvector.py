@@ -4,9 +4,10 @@ A tsvector forgets positions past 16,383, or past 255 for one term, and holds 1 
 story is a row for its title and a row for each overlapping part of its text.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
+from operator import concat
 
 from sqlalchemy import (
     Boolean,
@@ -35,6 +36,7 @@ from tidings.store.bulk import among
 
 _TITLE_WEIGHT = 2.0
 _PART_TERMS = 3000  # of the longest kind, these still fit in 1 MB
+_POSITIONS = [f":{at + 1}" for at in range(_PART_TERMS)]
 _MOST_POSITIONS = 255
 _OVERLAP = 2 * LONGEST_PHRASE + FARTHEST  # the longest match lies whole in one part
 _BY_LOG_LENGTH = 1  # ts_rank's normalisation
@@ -97,20 +99,26 @@ def _table(name: str) -> TableClause:
 
 
 def _parts(terms: list[str]) -> Iterator[str]:
-    """The terms as tsvector literals. Terms hold no quotes or backslashes."""
+    """The terms as tsvector literals, in which PostgreSQL gathers each term's positions itself.
+
+    Terms hold no spaces, colons, quotes or backslashes.
+    """
     start = 0
     while True:
-        positions: dict[str, list[str]] = defaultdict(list)
-        taken = 0
-        for taken, term in enumerate(terms[start : start + _PART_TERMS], 1):
-            places = positions[term]
-            places.append(str(taken))
-            if len(places) == _MOST_POSITIONS:
-                break
-        yield " ".join(f"'{term}':{','.join(places)}" for term, places in positions.items())
-        if start + taken == len(terms):
+        part = _within_limits(terms[start : start + _PART_TERMS])
+        yield " ".join(map(concat, part, _POSITIONS))
+        if start + len(part) == len(terms):
             return
-        start += taken - _OVERLAP
+        start += len(part) - _OVERLAP
+
+
+def _within_limits(terms: list[str]) -> list[str]:
+    """Up to where a term has as many positions as it can."""
+    if len(terms) < _MOST_POSITIONS:
+        return terms
+    full = [term for term, count in Counter(terms).items() if count >= _MOST_POSITIONS]
+    ends = ([at for at, each in enumerate(terms, 1) if each == term] for term in full)
+    return terms[: min((each[_MOST_POSITIONS - 1] for each in ends), default=None)]
 
 
 def _having_one(index: TableClause, leaf: Words | Near) -> Select[int]:

@@ -4,26 +4,30 @@ All compare by `name_key`, so case, accents and punctuation never matter. A valu
 the one with that whole name if there is one; otherwise it means all that contain its words.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 from functools import lru_cache
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
-from sqlalchemy import ColumnElement, Connection, exists, literal, select, true
+from sqlalchemy import ColumnElement, Connection, Engine, exists, func, literal, select, true
 
 from tidings.query.tree import Filter
 from tidings.query.words import name_key
 from tidings.store.audience import Audience, visible
+from tidings.store.lookups import KeyedQuery, Lookup
 from tidings.store.search.arrays import tally, text_of
+from tidings.store.search.mirror import current_revision
 from tidings.store.search.mirrored import LABELS, Label
-from tidings.store.search.remembering import remembered
+from tidings.store.source_ids import UNKNOWN_SOURCE
 from tidings.store.tables.derived import TOPIC_SEPARATOR, names
 from tidings.store.tables.received import source_spellings, sources, stories
 
 T = TypeVar("T")
 Keyed = list[tuple[str, T]]  # a key between spaces, and what it stands for
-Listed = Label | Literal["source"]
 
 NAME_FIELDS = ("person", "org", "place", "name")
+
+_remembered: WeakKeyDictionary[Engine, dict[Hashable, tuple[Hashable, Any]]] = WeakKeyDictionary()
 
 
 def keyed(pairs: Iterable[tuple[str, T]]) -> Keyed[T]:
@@ -31,28 +35,34 @@ def keyed(pairs: Iterable[tuple[str, T]]) -> Keyed[T]:
 
 
 def meant(wanted: Filter, candidates: Keyed[T]) -> set[T]:
-    key = _padded_key(wanted.value)
-    if wanted.whole and not wanted.prefix and (same := {v for k, v in candidates if k == key}):
+    having, key = _containing(wanted, candidates), _padded_key(wanted.value)
+    if wanted.whole and not wanted.prefix and (same := {v for k, v in having if k == key}):
         return same
-    words = key[:-1] if wanted.prefix else key
-    return {value for each, value in candidates if words in each}
+    return {value for _, value in having}
 
 
-def listed(connection: Connection, field: Listed, audience: Audience) -> Keyed[Any]:
-    """Every value that the field has, read once for each revision."""
-    key = "listed", field, audience
-    return remembered(connection, key, lambda: keyed(_read(connection, field, audience)))
+def listed(connection: Connection, field: Label, audience: Audience) -> Keyed[str]:
+    """Every value that the field has."""
+
+    def read() -> Keyed[str]:
+        codes, _ = tally(LABELS[field, audience].everything(connection)["label"])
+        return keyed((text, text) for text in map(text_of, codes.tolist()))
+
+    return _remember(connection, (field, audience), current_revision(connection), read)
 
 
 def sources_meant(connection: Connection, wanted: Filter, audience: Audience) -> set[int]:
     if wanted.field == "kind":
         kinds = select(*sources.c["kind", "id"]).where(sources.c.kind.is_not(None))
         return meant(wanted, keyed(connection.execute(kinds)))
-    ids: set[int] = meant(wanted, listed(connection, "source", audience))
-    if wanted.whole and len(ids) > 1:  # two sources can have one key, and a link means one of them
-        as_written = select(sources.c.id).where(sources.c.name == wanted.value)
-        return ids.intersection(connection.scalars(as_written)) or ids
-    return ids
+    having = _containing(wanted, _spellings(connection))
+    if not wanted.whole:
+        return {each for _, each in having}
+    # A source that this audience knows nothing of must not take the place of those that it does.
+    known = dict(_sources_seen(connection, {each for _, each in having}, audience))
+    ids = meant(wanted, [(key, each) for key, each in having if each in known])
+    # Two sources can have one key, and a link means one of them.
+    return {each for each in ids if known[each] == wanted.value} or ids
 
 
 def topics_meant(connection: Connection, wanted: Filter, audience: Audience) -> set[str]:
@@ -90,13 +100,34 @@ def _padded_key(text: str) -> str:
     return f" {name_key(text) or text} "
 
 
-def _read(connection: Connection, field: Listed, audience: Audience) -> Iterable[tuple[str, Any]]:
-    if field != "source":
-        codes, _ = tally(LABELS[field, audience].everything(connection)["label"])
-        return ((text, text) for text in map(text_of, codes.tolist()))
+def _containing(wanted: Filter, candidates: Keyed[T]) -> Keyed[T]:
+    key = _padded_key(wanted.value)
+    words = key[:-1] if wanted.prefix else key
+    return [each for each in candidates if words in each[0]]
+
+
+def _spellings(connection: Connection) -> Keyed[int]:
+    """Spellings are only ever added, or given to another source, which few revisions do."""
+    table = source_spellings
+    totals = select(func.count(), func.sum(table.c.source_id))
+    version = _remember(
+        connection, "totals", current_revision(connection), lambda: connection.execute(totals).one()
+    )
+    spelled = select(*table.c["spelling", "source_id"])
+    nameless = select(*sources.c["name", "id"]).where(sources.c.name == UNKNOWN_SOURCE)
+    both = spelled.union_all(nameless)
+    return _remember(connection, "sources", version, lambda: keyed(connection.execute(both).all()))
+
+
+@Lookup
+def _sources_seen(audience: Audience) -> KeyedQuery:
     seen = exists().where(stories.c.source_id == sources.c.id, visible(stories, audience))
-    named = connection.execute(select(*sources.c["id", "name"]).where(seen)).all()
-    spelled = connection.execute(select(*source_spellings.c["spelling", "source_id"])).all()
-    known = {each for each, _ in named}
-    others = ((text, each) for text, each in spelled if each in known)
-    return {*((name.casefold(), each) for each, name in named), *others}
+    return sources.c.id, select(*sources.c["id", "name"]).where(seen)
+
+
+def _remember(connection: Connection, key: Hashable, version: Hashable, read: Callable[[], T]) -> T:
+    known = _remembered.setdefault(connection.engine, {})
+    entry: tuple[Hashable, T] | None = known.get(key)
+    if entry is None or entry[0] != version:
+        entry = known[key] = version, read()
+    return entry[1]

@@ -15,10 +15,12 @@ from tidings.store.search.ranking import Sort
 from tidings.store.search.results import DossierHit, Search, StoryHit
 from tidings.store.search.timeline import MOST_COMPARED, Line, coverage
 from tidings.web.access import Db, Reader
-from tidings.web.addresses import PageNumber
-from tidings.web.parameters import From, PageSize, Selected, To
+from tidings.web.api.paging import Paging, pages_of
+from tidings.web.parameters import From, Selected, To
 
 router = APIRouter(prefix="/api", tags=["Search"])
+
+_Paged = Annotated[Paging, pages_of(20)]
 
 
 @dataclass
@@ -50,12 +52,7 @@ class Timeline:
 
 @router.get("/search")
 def search_stories(
-    viewer: Reader,
-    db: Db,
-    selected: Selected,
-    sort: Sort = "relevance",
-    page: PageNumber = 1,
-    size: PageSize = 20,
+    viewer: Reader, db: Db, selected: Selected, paging: _Paged, sort: Sort = "relevance"
 ) -> StoryResults:
     """The matching stories, each with its best passage, and facets counted over all of them."""
     with db.read() as connection:
@@ -63,24 +60,19 @@ def search_stories(
         return StoryResults(
             total=len(search.hits),
             dossiers=len(search.hits.per_dossier[0]),
-            items=search.stories(sort, (page - 1) * size, size),
+            items=search.stories(sort, paging.offset, paging.size),
             facets=count_facets(connection, search.hits, viewer.audience),
         )
 
 
 @router.get("/search/dossiers")
 def search_dossiers(
-    viewer: Reader,
-    db: Db,
-    selected: Selected,
-    sort: Sort = "relevance",
-    page: PageNumber = 1,
-    size: PageSize = 20,
+    viewer: Reader, db: Db, selected: Selected, paging: _Paged, sort: Sort = "relevance"
 ) -> DossierResults:
     """The same hits, grouped by dossier."""
     with db.read() as connection:
         search = Search(connection, selected.whole, viewer.audience)
-        items = search.dossiers(sort, (page - 1) * size, size)
+        items = search.dossiers(sort, paging.offset, paging.size)
     return DossierResults(len(search.hits.per_dossier[0]), len(search.hits), items)
 
 

@@ -1,12 +1,12 @@
 """The overview, dossiers and storylines."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 from fastapi import APIRouter, Request
 
 from tidings.model.paging import Page
 from tidings.model.period import DayCounts, Period
-from tidings.query.tree import Within, all_of
 from tidings.store.browsing.dossier import Dossier, describe_dossier, find_card
 from tidings.store.browsing.ranking import Grouping, Order, Ranked, Ranking, Sizes
 from tidings.store.browsing.roll import StoryOrder, page_of_stories, read_roll
@@ -14,9 +14,10 @@ from tidings.store.browsing.story_rows import StoryRow
 from tidings.store.cards import Card
 from tidings.store.search.facets import Facets
 from tidings.web.access import Db, Reader
-from tidings.web.addresses import Id, PageNumber
-from tidings.web.moving import follow_merge
-from tidings.web.parameters import PageSize, Selected
+from tidings.web.addresses import Id
+from tidings.web.api.paging import Paged, Paging, pages_of
+from tidings.web.opening import open_card, open_storyline
+from tidings.web.parameters import Selected
 
 router = APIRouter(prefix="/api", tags=["Dossiers"])
 
@@ -43,44 +44,35 @@ def overview(
     viewer: Reader,
     db: Db,
     selection: Selected,
+    paging: Paged,
     by: Grouping = "events",
     sort: Order = "size",
     sizes: Sizes = "several",
     undated: bool = False,
-    page: PageNumber = 1,
-    size: PageSize = 25,
 ) -> Overview:
     """The front page. Without `from` and `to` it is about the latest period that has news."""
     with db.read() as connection:
         scope = selection.scope(connection, viewer, undated)
-        ranked = Ranking(connection, viewer.audience, scope.hits, by).listing(
-            sort, sizes, page, size
-        )
+        ranked = Ranking(connection, viewer.audience, scope.hits, by).listing(sort, sizes, *paging)
         facets = scope.facets(connection)
     return Overview(scope.period, len(scope.hits), scope.hits.per_day(), ranked, facets)
 
 
 @router.get("/dossiers")
 def dossiers(
-    viewer: Reader,
-    db: Db,
-    selection: Selected,
-    sort: Order = "size",
-    page: PageNumber = 1,
-    size: PageSize = 25,
+    viewer: Reader, db: Db, selection: Selected, paging: Paged, sort: Order = "size"
 ) -> Page[Ranked]:
     """Every dossier that has a story within the filter and the days."""
     with db.read() as connection:
         ranking = Ranking.of(connection, viewer.audience, selection.whole)
-        return ranking.listing(sort, "all", page, size)
+        return ranking.listing(sort, "all", *paging)
 
 
 @router.get("/dossiers/{dossier_id}")
 def dossier(request: Request, viewer: Reader, db: Db, dossier_id: Id) -> Dossier:
     """Labels, chronology, coverage by source and related dossiers. A merged dossier redirects."""
     with db.read() as connection:
-        card = find_card(connection, viewer.audience, "dossier", dossier_id)
-        follow_merge(request, f"/dossiers/{dossier_id}", card)
+        card = open_card(request, connection, viewer.audience, "dossier", dossier_id)
         roll = read_roll(connection, viewer.audience, card.id)
         return describe_dossier(connection, viewer.audience, card, roll)
 
@@ -91,15 +83,14 @@ def dossier_stories(
     db: Db,
     dossier_id: Id,
     selection: Selected,
+    paging: Annotated[Paging, pages_of(40)],
     order: StoryOrder = "oldest",
-    page: PageNumber = 1,
-    size: PageSize = 40,
 ) -> Page[StoryRow]:
     """Copies are folded under their original, and `total` counts them once."""
     with db.read() as connection:
         card = find_card(connection, viewer.audience, "dossier", dossier_id)
         roll = read_roll(connection, viewer.audience, card.id, selection.whole)
-        return page_of_stories(connection, viewer.audience, roll, order, page, size)
+        return page_of_stories(connection, viewer.audience, roll, order, *paging)
 
 
 @router.get("/storylines/{storyline_id}")
@@ -109,14 +100,12 @@ def storyline(
     db: Db,
     storyline_id: Id,
     selection: Selected,
+    paging: Paged,
     sort: Order = "oldest",
-    page: PageNumber = 1,
-    size: PageSize = 25,
 ) -> Storyline:
     """A storyline and its dossiers. A merged storyline redirects."""
     with db.read() as connection:
-        card = find_card(connection, viewer.audience, "storyline", storyline_id)
-        follow_merge(request, f"/storylines/{storyline_id}", card)
-        query = all_of(Within("storyline", card.id), selection.whole)
-        ranking = Ranking.of(connection, viewer.audience, query)
-        return Storyline(card, ranking.listing(sort, "all", page, size))
+        card, ranking = open_storyline(
+            request, connection, viewer.audience, storyline_id, selection.whole
+        )
+        return Storyline(card, ranking.listing(sort, "all", *paging))

@@ -9,8 +9,8 @@ from tidings.store.browsing.names import NameProfile, profile_name
 from tidings.store.browsing.ranking import Order
 from tidings.store.browsing.topics import Topic, topic_tree
 from tidings.web.access import Db, Reader
-from tidings.web.addresses import PageNumber
-from tidings.web.parameters import NameId, PageSize, Selected
+from tidings.web.api.paging import Paged
+from tidings.web.parameters import NameId, Selected
 
 router = APIRouter(prefix="/api", tags=["Names and topics"])
 
@@ -27,13 +27,12 @@ def name(
     db: Db,
     name_id: NameId,
     selection: Selected,
+    paging: Paged,
     sort: Order = "size",
-    page: PageNumber = 1,
-    size: PageSize = 25,
 ) -> NameProfile:
     """A name's mentions per day, its dossiers, and the names that appear with it."""
     with db.read() as connection:
-        return profile_name(connection, viewer.audience, name_id, selection.whole, sort, page, size)
+        return profile_name(connection, viewer.audience, name_id, selection.whole, sort, *paging)
 
 
 @router.get("/topics")

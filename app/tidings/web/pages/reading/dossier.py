@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 
 from tidings.model.paging import Page
 from tidings.model.period import Period
-from tidings.store.browsing.dossier import Dossier, describe_dossier, find_card
+from tidings.store.browsing.dossier import Dossier, describe_dossier
 from tidings.store.browsing.roll import StoryOrder, page_of_stories, read_roll
 from tidings.store.browsing.story_rows import StoryRow
 from tidings.store.cards import Card
@@ -14,7 +14,7 @@ from tidings.web.access import Db, Reader
 from tidings.web.addresses import Id, PageNumber
 from tidings.web.charts import Cell, Chart, Series, lanes, time_chart
 from tidings.web.following import Following, following_for
-from tidings.web.moving import follow_merge
+from tidings.web.opening import open_card
 from tidings.web.parameters import Selected, Selection
 from tidings.web.rendering import render
 
@@ -50,8 +50,7 @@ def dossier_page(
 ) -> Response:
     audience = viewer.audience
     with db.read() as connection:
-        card = find_card(connection, audience, "dossier", dossier_id)
-        follow_merge(request, f"/dossiers/{dossier_id}", card)
+        card = open_card(request, connection, audience, "dossier", dossier_id)
         roll = read_roll(connection, audience, card.id)
         dossier = describe_dossier(connection, audience, card, roll)
         if selection.whole:

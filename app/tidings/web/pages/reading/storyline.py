@@ -5,16 +5,14 @@ from dataclasses import dataclass
 from fastapi import APIRouter, Request, Response
 
 from tidings.model.period import Period
-from tidings.query.tree import Within, all_of
-from tidings.store.browsing.dossier import find_card
-from tidings.store.browsing.ranking import Listing, Order, Ranking
+from tidings.store.browsing.ranking import Listing, Order
 from tidings.store.cards import Card
 from tidings.store.triage.following import Covered, who_covered
 from tidings.web.access import Db, Reader
 from tidings.web.addresses import Id, PageNumber
 from tidings.web.charts import Cell, Chart, Series, lanes, time_chart
 from tidings.web.following import Following, following_for
-from tidings.web.moving import follow_merge
+from tidings.web.opening import open_storyline
 from tidings.web.pages.reading.dossier import SHORTEST_AXIS, surroundings
 from tidings.web.parameters import Selected, Selection
 from tidings.web.rendering import render
@@ -49,10 +47,9 @@ def storyline_page(
     page: PageNumber = 1,
 ) -> Response:
     with db.read() as connection:
-        card = find_card(connection, viewer.audience, "storyline", storyline_id)
-        follow_merge(request, f"/storylines/{storyline_id}", card)
-        query = all_of(Within("storyline", card.id), selection.whole)
-        ranking = Ranking.of(connection, viewer.audience, query)
+        card, ranking = open_storyline(
+            request, connection, viewer.audience, storyline_id, selection.whole
+        )
         listing = ranking.listing(sort, "all", page, _DOSSIERS_PER_PAGE)
         biggest = [each.card for each in ranking.listing("size", "all", 1, _LANES).items]
         covered = who_covered(connection, ranking.hits)
