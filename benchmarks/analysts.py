@@ -190,7 +190,7 @@ class Day:
             arrange(c, apart, joined)
         yield ids[0], len(apart.dossier_of)
         with self.db.write() as c:
-            arrange(c, joined, apart)
+            arrange(c, read_arrangement(c, ids), apart)
 
     def bring_news(self) -> list[int]:
         """100 stories from two new sources. Without a date they are news to the alerts."""

@@ -89,7 +89,7 @@ def test_health_pausing_and_settings(app, admin):
     assert (post.health, wire.live.minutes, wire.live.follows_links) == ("paused", 60, False)
     assert wire.live.next_poll < later
     assert "hush" in wire.live.input.location
-    assert "/admin/jobs/" in str(admin.post("/admin/feeds/2/read").url)
+    assert "/admin/jobs/" in str(admin.post("/admin/inputs/2/read").url)
     with app.state.database.read() as connection:
         assert {"Paused input", "Polled input"} < {e.action for e in log_entries(connection, 9)}
 

@@ -40,9 +40,9 @@ def summarise(connection: Connection, of: Input) -> InputSummary:
 
 
 def count_private_stories(connection: Connection, input_id: int) -> int:
-    brought = select(func.count()).select_from(input_stories.join(stories))
-    query = brought.where(input_stories.c.input_id == input_id, stories.c.private)
-    return connection.scalar(query) or 0
+    brought = select(input_stories).filter_by(input_id=input_id, story_id=stories.c.id)
+    counted = select(func.count()).select_from(stories).where(stories.c.private, brought.exists())
+    return connection.execute(counted).scalar_one()
 
 
 def jobs_of_input(connection: Connection, input_id: int, limit: int) -> list[Job]:

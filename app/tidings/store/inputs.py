@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, exists, select
+from sqlalchemy import Connection, Select, exists, select
 
 from tidings.model.errors import NotFoundError
 from tidings.model.jobs import Input, InputKind
@@ -58,12 +58,16 @@ def list_inputs(connection: Connection) -> list[Input]:
     return msgspec.convert(rows, list[Input], from_attributes=True)
 
 
-def stories_only_from(
-    connection: Connection, input_id: int, limit: int | None = None
-) -> Sequence[int]:
+def only_from(input_id: int) -> Select[int]:
+    """The stories that no other input has brought."""
     others = input_stories.alias()
     elsewhere = exists().where(
         others.c.story_id == input_stories.c.story_id, others.c.input_id != input_id
     )
-    own = select(input_stories.c.story_id).where(input_stories.c.input_id == input_id)
-    return connection.scalars(own.where(~elsewhere).limit(limit)).all()
+    return select(input_stories.c.story_id).where(input_stories.c.input_id == input_id, ~elsewhere)
+
+
+def stories_only_from(
+    connection: Connection, input_id: int, limit: int | None = None
+) -> Sequence[int]:
+    return connection.scalars(only_from(input_id).limit(limit)).all()

@@ -3,20 +3,23 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import Connection, Select, select
 
 from tidings.model.errors import InputError, NotFoundError
 from tidings.model.paging import Page
 from tidings.store.bulk import among
 from tidings.store.cards import Card
-from tidings.store.subjects import Subject, SubjectKind, present_subjects
+from tidings.store.subjects import FORMER_IDS, Subject, SubjectKind, present_subjects
 from tidings.store.tables.accounts import accounts
 from tidings.store.tables.derived import CARD_TABLES
 from tidings.store.tables.desks import notes
-from tidings.store.tables.identity import redirects
 
 LONGEST_NOTE = 10_000  # characters; anything longer is a briefing
+
+_ALL = select(notes, accounts.c.name).join(accounts).order_by(notes.c.id.desc())
+_MAYBE_ON = _ALL.where(notes.c.subject_id.in_(select(FORMER_IDS)))
 
 
 @dataclass(frozen=True)
@@ -39,21 +42,16 @@ class Note:
         return Subject(self.kind, self.subject).path
 
 
-def dossiers_with_notes(connection: Connection, dossier_ids: Collection[int]) -> set[int]:
+def dossiers_with_notes(connection: Connection) -> set[int]:
     """Those with a note of their own, or of something that was merged into them."""
     written = connection.execute(select(*notes.c["kind", "subject_id"]).distinct())
     present = present_subjects(connection, [Subject(*row) for row in written]).values()
-    return {each.id for each in present if each.kind == "dossier"}.intersection(dossier_ids)
+    return {each.id for each in present if each.kind == "dossier"}
 
 
 def notes_on(connection: Connection, subject: Subject) -> list[Note]:
     """Oldest first."""
-    candidates = found = {subject.id}
-    for _hop in ("merged dossier", "dissolved storyline", "merged storyline"):
-        earlier = select(redirects.c.old_id).where(among(connection, redirects.c.new_id, found))
-        found = set(connection.scalars(earlier))
-        candidates = candidates | found
-    listed = _read(connection, among(connection, notes.c.subject_id, candidates))
+    listed = _read(connection, _MAYBE_ON, subject=subject.id)
     return [note for note in reversed(listed) if (note.kind, note.subject) == subject]
 
 
@@ -67,11 +65,11 @@ def page_of_notes(connection: Connection, words: str, number: int, size: int) ->
     else:
         ids = connection.scalars(listed.with_only_columns(notes.c.id)).all()
     shown = among(connection, notes.c.id, ids[(number - 1) * size : number * size])
-    return Page(_read(connection, shown), len(ids), number, size)
+    return Page(_read(connection, _ALL.where(shown)), len(ids), number, size)
 
 
 def get_note(connection: Connection, note_id: int) -> Note:
-    if found := _read(connection, notes.c.id == note_id):
+    if found := _read(connection, _ALL.where(notes.c.id == note_id)):
         return found[0]
     raise NotFoundError(f"There is no note {note_id}.")
 
@@ -107,13 +105,12 @@ def _checked(text: str) -> str:
     return text
 
 
-def _read(connection: Connection, which: ColumnElement[bool]) -> list[Note]:
-    wanted = select(notes, accounts.c.name).join(accounts).where(which)
-    rows = connection.execute(wanted.order_by(notes.c.id.desc())).all()
+def _read(connection: Connection, query: Select[*tuple[Any, ...]], **values: object) -> list[Note]:
+    rows = connection.execute(query, values).all()
     if not rows:
         return []
     present = present_subjects(connection, {Subject(row.kind, row.subject_id) for row in rows})
-    headlines = headlines_of(connection, present.values())
+    headlines = _headlines_of(connection, present.values())
     return [
         Note(
             row.id,
@@ -130,7 +127,7 @@ def _read(connection: Connection, which: ColumnElement[bool]) -> list[Note]:
     ]
 
 
-def headlines_of(connection: Connection, subjects: Collection[Subject]) -> dict[Subject, str]:
+def _headlines_of(connection: Connection, subjects: Collection[Subject]) -> dict[Subject, str]:
     """As members see them, and only of what still exists."""
     return {
         Subject(kind, row.id): row.headline

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Literal, NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import BigInteger, Connection, Subquery, bindparam, select, union
 
 from tidings.store.bulk import among
 from tidings.store.redirects import follow_all
@@ -11,6 +11,11 @@ from tidings.store.tables.derived import storyline_cards
 from tidings.store.tables.identity import redirects
 
 SubjectKind = Literal["dossier", "storyline", "name"]
+
+_DISSOLVED = select(*redirects.c["old_id", "new_id"]).where(
+    redirects.c.kind == "dissolved",
+    ~select(storyline_cards).where(storyline_cards.c.id == redirects.c.old_id).exists(),
+)
 
 
 class Subject(NamedTuple):
@@ -22,19 +27,30 @@ class Subject(NamedTuple):
         return f"/{self.kind}s/{self.id}"
 
 
+def _former_ids() -> Subquery:
+    hops = [select(bindparam("subject", type_=BigInteger).label("id"))]
+    for _hop in ("merged dossier", "dissolved storyline", "merged storyline"):
+        earlier = redirects.alias()
+        hops.append(select(earlier.c.old_id).where(earlier.c.new_id.in_(hops[-1])))
+    return union(*hops).subquery()
+
+
+# The parameter "subject", and ids of any kind that may lead to it; `present_subjects` knows which.
+FORMER_IDS = _former_ids()
+
+
 def present_subjects(
     connection: Connection, written: Collection[Subject]
 ) -> dict[Subject, Subject]:
     """A storyline that has come down to one dossier is that dossier."""
-    lines = follow_all(connection, "storyline", [s.id for s in written if s.kind == "storyline"])
-    ended = select(*redirects.c["old_id", "new_id"]).where(
-        redirects.c.kind == "dissolved",
-        among(connection, redirects.c.old_id, lines.values()),
-        ~select(storyline_cards).where(storyline_cards.c.id == redirects.c.old_id).exists(),
-    )
-    left: dict[int, int] = dict(connection.execute(ended).all()) if lines else {}
+    lines: dict[int, int] = {}
+    left: dict[int, int] = {}
+    if asked := [s.id for s in written if s.kind == "storyline"]:
+        lines = follow_all(connection, "storyline", asked)
+        ended = _DISSOLVED.where(among(connection, redirects.c.old_id, lines.values()))
+        left = dict(connection.execute(ended).all())
     asked = [*left.values(), *(s.id for s in written if s.kind == "dossier")]
-    dossiers = follow_all(connection, "dossier", asked)
+    dossiers = follow_all(connection, "dossier", asked) if asked else {}
 
     def present(subject: Subject) -> Subject:
         if subject.kind == "dossier":

@@ -1,7 +1,7 @@
 """Days as pages and charts write them."""
 
 from calendar import month_abbr
-from datetime import date
+from datetime import date, datetime
 
 _MONTHS = list(month_abbr)
 
@@ -23,6 +23,10 @@ def days(first: date | None, last: date | None) -> str:
     if first.month != last.month:
         return f"{first.day} {_MONTHS[first.month]} – {day(last)}"
     return f"{first.day}–{day(last)}"
+
+
+def day_and_time(local: datetime) -> str:
+    return f"{day(local)}, {local:%H:%M}"
 
 
 def time_code(seconds: float) -> str:

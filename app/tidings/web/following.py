@@ -16,9 +16,9 @@ from tidings.store.search.arrays import is_among
 from tidings.store.search.hits import Hits, find
 from tidings.store.subjects import Subject, SubjectKind
 from tidings.store.triage import marks
-from tidings.store.triage.following import Covered, in_order, is_unread, latest_reports, who_covered
-from tidings.store.triage.mutes import add_mute, muted_subjects, unmute_subject
-from tidings.store.triage.visits import Visit, arrived_through, current_visit
+from tidings.store.triage.following import Covered, latest, latest_reports, who_covered
+from tidings.store.triage.mutes import add_mute, muted_as, unmute_subject
+from tidings.store.triage.visits import Visit, arrived_through, current_visit, unread_until
 from tidings.store.watches import add_watch, find_watch, remove_watch
 from tidings.web.access import SignedIn, Viewer
 from tidings.web.addresses import LARGEST_ID
@@ -75,8 +75,8 @@ def standing_of(
     marking: int | None = None,
 ) -> Standing:
     watched = find_watch(connection, viewer.account.id, subject) is not None
-    muted = subject in muted_subjects(connection, viewer.account.id).values()
-    return Standing(*subject, watched, muted and not watched, through, marking)
+    muted = not watched and bool(muted_as(connection, viewer.account.id, subject))
+    return Standing(*subject, watched, muted, through, marking)
 
 
 def following_for(
@@ -98,7 +98,7 @@ def follow(connection: Connection, viewer: SignedIn, subject: Subject) -> Follow
     read = marks.read_stories(connection, account_id)
     read = read[~is_among(read, marks.just_opened(connection, account_id))]
     watch = find_watch(connection, account_id, subject) if standing.watched else None
-    chosen = is_unread(connection, hits, visit, read, watch)
+    chosen = unread_until(connection, hits, visit, read) > (watch or visit).arrival
     earlier, unread = hits.where(~chosen), hits.where(chosen)
     has_news = len(unread) and (len(earlier) or standing.watched)
     return Following(
@@ -180,7 +180,7 @@ def _news(connection: Connection, earlier: Hits, unread: Hits) -> News:
     reports = latest_reports(connection, unread, with_text=True)
     cited = what_is_new(latest_reports(connection, earlier, with_text=False), reports)
     quoted = {each.story for each in cited}
-    listed = unread.ids[in_order(unread)][-_UNREAD_LISTED:].tolist()
+    listed = unread.ids[latest(unread, _UNREAD_LISTED)].tolist()
     return News(
         [Quote.of(each) for each in cited],
         {report.id: report.source for report in reports if report.id in quoted},

@@ -6,7 +6,7 @@ from typing import Any
 
 from tidings.web.charts import sparkline
 from tidings.web.current import current_zone
-from tidings.web.dates import day, days, time_code
+from tidings.web.dates import day, day_and_time, days, time_code
 from tidings.web.links import changed, clause, filter_url, here, quote_url
 
 
@@ -21,8 +21,7 @@ def counted(count: int, singular: str, plural: str | None = None) -> str:
 
 
 def moment(value: datetime) -> str:
-    local = value.astimezone(current_zone())
-    return f"{day(local)}, {local:%H:%M}"
+    return day_and_time(value.astimezone(current_zone()))
 
 
 def sentence_case(text: str) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Annotated
 
-from fastapi import Depends, Path, Query
+from fastapi import Depends, Form, Path, Query
 from pydantic import BeforeValidator
 
 from tidings.query import tree
@@ -23,6 +23,7 @@ To = Annotated[_Day, Query(alias="to", description="The last day, which is inclu
 VersionNumber = Annotated[int | None, Query(ge=1, le=LARGEST_ID)]
 BurstId = Annotated[int, Path(ge=0, lt=2**63)]
 NameId = Annotated[int, Path(ge=0, lt=2**53)]
+FormText = Annotated[str, Form()]
 PageSize = Annotated[int, Query(ge=1, le=200)]
 
 

@@ -33,8 +33,12 @@ def render(
     *,
     block: str | None = None,
     status: int = 200,
+    fleeting: bool = False,
 ) -> HTMLResponse:
-    """The context's fields are the template's variables. htmx gets only `block`, if given."""
+    """The context's fields are the template's variables. htmx gets only `block`, if given.
+
+    A `fleeting` page is not kept by the browser, so that going back does not show it again.
+    """
     block = block if wants_fragment(request) else None
     notice = "" if block else read_cookie(request, "notice")
     variables: dict[str, Any] = {
@@ -54,6 +58,8 @@ def render(
         rendering_for.reset(previous)
 
     response = HTMLResponse(html, status, headers={"Vary": "HX-Request, Cookie"})
+    if fleeting:
+        response.headers["Cache-Control"] = "no-store"
     if notice:
         write_cookie(request, response, "notice", "")
     if secret := getattr(request.state, "new_secret", None):

@@ -5,6 +5,7 @@ import gc
 import os
 import socket
 from contextlib import suppress
+from importlib import import_module
 from threading import Timer
 
 import uvicorn
@@ -13,7 +14,7 @@ from fastapi import FastAPI
 from tidings.model.errors import InputError
 from tidings.settings import Settings
 from tidings.store.accounts import has_admin
-from tidings.store.search.mirror import load_mirrors
+from tidings.store.search.mirror import keep_mirrors
 from tidings.web.app import begin_app
 
 _EVERY_INTERFACE = ("0.0.0.0", "::")
@@ -43,10 +44,11 @@ def serve(settings: Settings, host: str, port: int) -> None:
 def _warm_up(app: FastAPI) -> None:
     """Do now what the first visit to each page would otherwise wait for."""
     app.state.routes.complete()
-    load_mirrors(app.state.database)
     for name in app.state.templates.list_templates(["html"]):
         app.state.templates.get_template(name)
+    import_module("tidings.labels.novelty")  # for what is new in a dossier
     gc.freeze()
+    keep_mirrors(app.state.database)
 
 
 def listen(host: str, port: int) -> socket.socket:

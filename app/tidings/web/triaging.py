@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import Path, Query
+from fastapi import Query
 from pydantic import Field
 
 from tidings.query.tree import Query as Filter
@@ -12,8 +12,9 @@ from tidings.store.triage.marks import mark_read
 from tidings.store.triage.visits import arrived_through
 from tidings.web.access import SignedIn
 from tidings.web.following import visit_of
+from tidings.web.parameters import NameId
 
-SubjectId = Annotated[int, Path(ge=0, lt=2**53)]
+SubjectId = NameId  # the ids of dossiers and storylines are smaller
 Cursor = Annotated[int, Field(ge=0, lt=2**53)]
 Since = Annotated[
     Cursor | None,

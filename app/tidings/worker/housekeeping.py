@@ -1,7 +1,7 @@
 """The jobs that admins queue besides reading: removing an input, and training a thesaurus."""
 
 import shutil
-from collections.abc import Iterable
+from collections.abc import Collection
 from itertools import islice
 
 from tidings.labels.thesaurus import concept_finder, default_thesaurus, train_thesaurus
@@ -59,7 +59,9 @@ def _remove_input(context: Context, job: Job, input_id: int) -> bool:
         _discard_unused(context, recordings)
 
 
-def _discard_unused(context: Context, recordings: Iterable[str]) -> None:
+def _discard_unused(context: Context, recordings: Collection[str]) -> None:
+    if not recordings:
+        return  # spares a search through all stories
     with context.database.read() as connection:
         for name in unused_recordings(connection, recordings):
             discard(name, context.settings.media)

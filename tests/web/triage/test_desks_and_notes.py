@@ -94,7 +94,7 @@ def test_a_note_is_never_lost(news_db, analyst):
     merge(news_db, dike, cup)
     assert texts(read(analyst, f"/dossiers/{cup}"), "//*[@class='note-text']") == ["Kept"]
     with news_db.read() as connection:
-        assert dossiers_with_notes(connection, [cup, dike, 999]) == {cup}
+        assert dossiers_with_notes(connection) == {cup}
 
     ids = [seat_of(news_db, k).story_id for k in ("cup-1", "cup-2", "cup-3", "dijk-1", "dijk-2")]
     with news_db.write() as connection:

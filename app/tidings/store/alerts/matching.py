@@ -4,8 +4,9 @@ The cost follows the batch and not the archive: each distinct word or filter is 
 among the batch's story ids only, and the alerts combine those sets.
 """
 
-from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 from sqlalchemy import Connection, Double, Row, Select, select, type_coerce
@@ -14,12 +15,14 @@ from tidings.model.alerts import BEFORE_ALERT, NEWS_FOR
 from tidings.query.parser import parse
 from tidings.query.tree import And, Days, Node, Not, Or, Within
 from tidings.store.alerts.rules import OwnedAlert
+from tidings.store.bulk import among
 from tidings.store.search.memberships import membership
-from tidings.store.tables.derived import placements
+from tidings.store.subjects import Subject
+from tidings.store.tables.derived import dossiers, mentions, placements
 from tidings.store.tables.identity import arrivals
 from tidings.store.tables.received import input_stories, inputs, stories
 
-Arrived = Row[*tuple[Any, ...]]  # a row of placements, with its arrival `number`
+Arrived = Row[*tuple[Any, ...]]  # a row of placements, with its `storyline_id` and arrival `number`
 
 _LIVE_KINDS = ("feed", "folder", "api")
 _parsed = lru_cache(maxsize=10_000)(parse)
@@ -32,9 +35,10 @@ def arrived_between(connection: Connection, after: int, through: int) -> list[Ar
     age = type_coerce(stories.c.received - stories.c.published, Double)
     is_news = (age <= NEWS_FOR.total_seconds()) & (stories.c.day.is_not(None) | live.exists())
     wanted = (
-        select(placements, arrivals.c.number, is_news.label("is_news"))
+        select(placements, dossiers.c.storyline_id, arrivals.c.number, is_news.label("is_news"))
         .join_from(arrivals, placements, placements.c.story_id == arrivals.c.story_id)
         .join(stories, stories.c.id == arrivals.c.story_id)
+        .join(dossiers, dossiers.c.id == placements.c.dossier_id)
         .where(arrivals.c.number.between(after + 1, through))
     )
     return list(connection.execute(wanted))
@@ -49,12 +53,17 @@ def find_matches(
         return
     batch = _Batch(connection, news)
     for owned in alerts:
-        query = owned.watch.query if owned.watch else _parsed(owned.alert.rule.query)
+        if owned.watch:
+            found: Collection[int] = batch.about(owned.watch.subject)
+            follows_event = owned.watch.subject.kind != "name"
+        else:
+            query = _parsed(owned.alert.rule.query)
+            found, follows_event = batch.matching(query or And(())), isinstance(query, Within)
         oldest = owned.alert.created - BEFORE_ALERT
-        for story_id in batch.matching(query or And(())):
+        for story_id in found:
             story = news[story_id]
             # Whoever watches a dossier has seen the report that a copy repeats.
-            repeats = story.copy_of is not None and isinstance(query, Within)
+            repeats = follows_event and story.copy_of is not None
             if story.number > owned.arrival and story.published >= oldest and not repeats:
                 yield story_id, owned.alert.id
 
@@ -66,6 +75,19 @@ class _Batch:
         self._all = frozenset(news)
         self.matching = cache(self._matching)
         self._by = cache(self._group_by)
+
+    def about(self, subject: Subject) -> list[int]:
+        groups = self._by_name if subject.kind == "name" else self._by(f"{subject.kind}_id")
+        return groups.get(subject.id, [])
+
+    @cached_property
+    def _by_name(self) -> dict[int, list[int]]:
+        named = select(*mentions.c["name_id", "story_id"])
+        named = named.where(among(self._connection, mentions.c.story_id, self._all))
+        groups = defaultdict(list)
+        for name_id, story_id in self._connection.execute(named):
+            groups[name_id].append(story_id)
+        return groups
 
     def _matching(self, node: Node) -> frozenset[int]:
         match node:

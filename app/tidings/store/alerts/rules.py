@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, fields, replace
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, func, select
+from sqlalchemy import Connection, Select, func, select
 
 from tidings.model.alerts import Alert, Rule, next_digest
 from tidings.model.channels import one_line
@@ -150,17 +150,16 @@ def _own(connection: Connection, account_id: int, alert_id: int) -> OwnedAlert:
 def _read(connection: Connection, account_id: int | None) -> list[OwnedAlert]:
     """Of two watches that a merge made one, only the older has a say."""
     watched = {watch.id: watch for watch in watches_of(connection, account_id)}
-    wanted = select(alerts).order_by(alerts.c.created, alerts.c.id)
+    about = alerts.c["id", "watch_id", "account_id", "arrival", "created", "next_digest"]
+    wanted = select(*about, *(alerts.c[field.name] for field in fields(Rule)))
     if account_id is not None:
         wanted = wanted.where(alerts.c.account_id == account_id)
-    return [
-        _owned(row, watched.get(row.watch_id))
-        for row in connection.execute(wanted)
-        if row.watch_id is None or row.watch_id in watched
-    ]
-
-
-def _owned(row: Row[*tuple[Any, ...]], watch: Watch | None) -> OwnedAlert:
-    rule = Rule(**{field.name: getattr(row, field.name) for field in fields(Rule)})
-    alert = Alert(row.id, rule, watch.subject.path if watch else None, row.created, row.next_digest)
-    return OwnedAlert(alert, row.account_id, row.arrival, watch)
+    rows = connection.execute(wanted.order_by(alerts.c.created, alerts.c.id))
+    found = []
+    for alert_id, watch_id, owner, arrival, created, due, *rule in rows:
+        if (watch := watched.get(watch_id)) or watch_id is None:
+            alert = Alert(
+                alert_id, Rule(*rule), watch.subject.path if watch else None, created, due
+            )
+            found.append(OwnedAlert(alert, owner, arrival, watch))
+    return found

@@ -6,8 +6,9 @@ pinned stories alone and never merges two dossiers that have any, so it holds th
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from copy import deepcopy
+from copy import copy
 
+from msgspec.structs import astuple
 from sqlalchemy import Connection, select
 
 from tidings.model.errors import InputError, NotFoundError
@@ -94,7 +95,7 @@ class Corrector:
     @contextmanager
     def _correcting(self, kind: Kind, other_id: int | None = None) -> Iterator[Arrangement]:
         before = read_arrangement(self._connection, {self.dossier_id, other_id or 0} - {0})
-        wanted = deepcopy(before)
+        wanted = Arrangement(*map(copy, astuple(before)))
         wanted.pins = dict.fromkeys(before.dossier_of, False) | before.pins
         yield wanted
         record(self._connection, self._account_id, kind, self.dossier_id, other_id, before, wanted)

@@ -1,5 +1,6 @@
 """The part of the state that a correction changes. Undoing it is putting the earlier one back."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
@@ -96,11 +97,10 @@ def _redirect_storylines(
 
 
 def _move_stories(connection: Connection, present: Arrangement, wanted: Arrangement) -> None:
-    moves = [
-        {"story": story, "dossier_id": dossier}
-        for story, dossier in wanted.dossier_of.items()
-        if dossier != present.dossier_of[story]
-    ]
-    if moves:
-        move = placements.update().where(placements.c.story_id == bindparam("story"))
-        connection.execute(move, moves)
+    incoming = defaultdict(list)
+    for story, dossier in wanted.dossier_of.items():
+        if dossier != present.dossier_of[story]:
+            incoming[dossier].append(story)
+    for dossier, story_ids in incoming.items():
+        move = placements.update().where(among(connection, placements.c.story_id, story_ids))
+        connection.execute(move.values(dossier_id=dossier))

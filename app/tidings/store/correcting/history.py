@@ -65,7 +65,7 @@ def record(
         dossier_id=dossier_id,
         account_id=account_id,
         at=datetime.now(UTC),
-        before=msgspec.json.decode(msgspec.json.encode(before)),
+        before=msgspec.to_builtins(before, str_keys=True),
         undone=False,
     )
     correction_id = connection.execute(insert.returning(corrections.c.id)).scalar_one()

@@ -8,11 +8,11 @@ from sqlalchemy import Connection, desc, func, select
 
 from tidings.model.errors import InputError, NotFoundError
 from tidings.model.story_identity import source_spelling
-from tidings.store import counters
 from tidings.store.bulk import among, replace_rows
 from tidings.store.generation import generations
 from tidings.store.pending import restart_pending
 from tidings.store.recounting import recount
+from tidings.store.search.mirror import take_revision
 from tidings.store.tables.derived import placements
 from tidings.store.tables.received import source_spellings, sources, stories
 
@@ -52,7 +52,7 @@ def describe_source(
     replace_rows(connection, source_spellings, [(spelling, source_id)])
     change = sources.update().values(name=name, kind=kind, country=country.strip() or None)
     connection.execute(change.where(sources.c.id == source_id))
-    counters.take(connection, "revision")
+    take_revision(connection, ())
 
 
 def merge_sources(connection: Connection, source_ids: Collection[int]) -> tuple[str, list[str]]:
@@ -67,6 +67,8 @@ def merge_sources(connection: Connection, source_ids: Collection[int]) -> tuple[
     sizes = dict(connection.execute(counted).all())
     kept, *others = sorted(source_ids, key=lambda each: (-sizes.get(each, 0), each))
 
+    moving = select(stories.c.id).where(among(connection, stories.c.source_id, others))
+    story_ids = connection.scalars(moving).all()
     for table in (source_spellings, stories):
         moved = table.update().where(among(connection, table.c.source_id, others))
         connection.execute(moved.values(source_id=kept))
@@ -77,11 +79,11 @@ def merge_sources(connection: Connection, source_ids: Collection[int]) -> tuple[
     connection.execute(sources.delete().where(among(connection, sources.c.id, others)))
     for generation in generations(connection):
         table = generation[placements]
-        moved = table.update().where(among(connection, table.c.source_id, others))
+        moved = table.update().where(among(connection, table.c.story_id, story_ids))
         changed = connection.scalars(moved.values(source_id=kept).returning(table.c.dossier_id))
         recount(connection, set(changed), generation=generation)
         restart_pending(connection, generation, select(stories.c.id).where(of_these))
-    counters.take(connection, "revision")
+    take_revision(connection, ())
     return names[kept], [names[each] for each in others]
 
 

@@ -1,32 +1,23 @@
 """Correcting a story's date, and removing stories and inputs."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, select
 
 from tidings.model.days import day_of
 from tidings.model.errors import NotFoundError
-from tidings.store import counters
-from tidings.store.bulk import among, replace_rows
-from tidings.store.generation import LIVE
-from tidings.store.inputs import stories_only_from
+from tidings.store.bulk import among
+from tidings.store.deleted import remember_deleted
+from tidings.store.inputs import only_from
 from tidings.store.installation import time_zone
 from tidings.store.notes import dossiers_with_notes
 from tidings.store.pending import requeue
-from tidings.store.seats import seats_of_stories
+from tidings.store.search.mirror import take_revision
+from tidings.store.tables.derived import placements
 from tidings.store.tables.identity import arrivals
-from tidings.store.tables.received import deleted_stories, inputs, stories, versions
+from tidings.store.tables.received import input_stories, inputs, stories
 from tidings.store.withdrawal import withdraw
-
-
-@dataclass(frozen=True)
-class Removal:
-    """What would go with an input."""
-
-    stories: int
-    noted: list[int]  # those in a dossier on which someone keeps notes
 
 
 def redate_story(connection: Connection, story_id: int, day: date, at: time | None) -> None:
@@ -48,20 +39,24 @@ def delete_stories(
     withdraw(connection, story_ids)
     which = among(connection, stories.c.id, story_ids)
     if for_good:
-        known = select(stories.c.key, versions.c.digest).join(versions).where(which)
-        replace_rows(connection, deleted_stories, map(tuple, connection.execute(known).all()))
+        remember_deleted(connection, story_ids)
     connection.execute(arrivals.delete().where(among(connection, arrivals.c.story_id, story_ids)))
     recordings = connection.scalars(stories.delete().where(which).returning(stories.c.recording))
     return sorted(set(recordings) - {None})
 
 
-def removal_of(connection: Connection, input_id: int) -> Removal:
-    story_ids = stories_only_from(connection, input_id)
-    seats = seats_of_stories(connection, LIVE, story_ids)
-    noted = dossiers_with_notes(connection, {seat.dossier_id for seat in seats})
-    return Removal(len(story_ids), [seat.story_id for seat in seats if seat.dossier_id in noted])
+def count_only_from(connection: Connection, input_id: int) -> int:
+    counted = only_from(input_id).with_only_columns(func.count())
+    return connection.execute(counted).scalar_one()
+
+
+def noted_only_from(connection: Connection, input_id: int) -> Sequence[int]:
+    """Of the stories that would go with an input, those in a dossier on which there are notes."""
+    alone = only_from(input_id).where(input_stories.c.story_id == placements.c.story_id)
+    noted = among(connection, placements.c.dossier_id, dossiers_with_notes(connection))
+    return sorted(connection.scalars(select(placements.c.story_id).where(noted, alone.exists())))
 
 
 def delete_input(connection: Connection, input_id: int) -> None:
     connection.execute(inputs.delete().where(inputs.c.id == input_id))
-    counters.take(connection, "revision")  # its tags are gone
+    take_revision(connection, ())  # its tags are gone

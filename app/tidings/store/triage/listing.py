@@ -5,16 +5,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
 from tidings.query.tree import Query, all_of
 from tidings.store.browsing.story_rows import StoryRow, load_story_rows
-from tidings.store.bulk import among
 from tidings.store.cards import Card, load_cards
-from tidings.store.search.arrays import Ints, fetch_ids, is_among
+from tidings.store.search.arrays import Ints, is_among
 from tidings.store.search.hits import UNDATED, Hits, find
+from tidings.store.search.mirrored import STORYLINES
 from tidings.store.subjects import Subject
-from tidings.store.tables.derived import dossiers
 from tidings.store.triage.marks import read_stories
 from tidings.store.triage.mutes import muted_subjects, unmuted
 from tidings.store.triage.visits import Visit, arrived_after
@@ -65,7 +64,7 @@ class Triage:
         if query := all_of(self.query, unmuted(self.connection, self.account_id)):
             wanted = find(self.connection, all_of(query, self.visit.period), "members")
             hits = hits.where(is_among(hits.ids, wanted.ids))
-        muted = set(muted_subjects(self.connection, self.account_id).values()) - self._watched
+        muted = muted_subjects(self.connection, self.account_id) - self._watched
         hidden = np.setdiff1d(self._dossiers_of(muted), self._named(self._watched))
         return hits.where(~is_among(hits.dossiers, hidden))
 
@@ -130,8 +129,8 @@ class Triage:
     def _dossiers_of(self, subjects: Collection[Subject]) -> Ints:
         if not (lines := [each.id for each in subjects if each.kind == "storyline"]):
             return self._named(subjects)
-        within = select(dossiers.c.id).where(among(self.connection, dossiers.c.storyline_id, lines))
-        return np.append(self._named(subjects), fetch_ids(self.connection, within))
+        within = STORYLINES.rows_where(self.connection, "storyline_id", lines)
+        return np.append(self._named(subjects), within["dossier_id"])
 
     def _latest_stories(self, dossier_ids: list[int]) -> dict[int | None, StoryRow]:
         """A copy only for want of a report."""

@@ -4,17 +4,22 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Text, bindparam, cast, select
 
 from tidings.model.errors import InputError
 from tidings.query.tree import Filter, Not, Query, any_of
-from tidings.store.bulk import among, upsert
+from tidings.store.bulk import upsert
 from tidings.store.search.hits import find
-from tidings.store.subjects import Subject, present_subjects
+from tidings.store.subjects import FORMER_IDS, Subject, present_subjects
 from tidings.store.tables.desks import mutes
 
 MutedField = Literal["source", "topic"]
 MuteKind = Literal["dossier", "storyline", "source", "topic"]
+
+_OWN = select(*mutes.c["kind", "value"]).where(mutes.c.account_id == bindparam("account"))
+_OF_SUBJECTS = _OWN.where(mutes.c.kind.in_(("dossier", "storyline")))
+_OF_FIELDS = _OWN.where(mutes.c.kind.in_(("source", "topic")))
+_MAYBE_OF = _OF_SUBJECTS.where(mutes.c.value.in_(select(cast(FORMER_IDS.c.id, Text))))
 
 
 @dataclass(frozen=True)
@@ -35,21 +40,23 @@ def mutes_of(connection: Connection, account_id: int) -> list[Mute]:
     return [Mute(*row) for row in rows]
 
 
-def muted_subjects(connection: Connection, account_id: int) -> dict[Subject, Subject]:
-    """From each as it was muted to what it is now."""
-    own = select(*mutes.c["kind", "value"]).where(
-        mutes.c.account_id == account_id, mutes.c.kind.in_(("dossier", "storyline"))
-    )
-    written = [Subject(kind, int(value)) for kind, value in connection.execute(own)]
-    return present_subjects(connection, written) if written else {}
+def muted_subjects(connection: Connection, account_id: int) -> set[Subject]:
+    """What they are now."""
+    rows = connection.execute(_OF_SUBJECTS, {"account": account_id})
+    return set(present_subjects(connection, [Subject(k, int(each)) for k, each in rows]).values())
+
+
+def muted_as(connection: Connection, account_id: int, subject: Subject) -> list[Subject]:
+    """Itself if it was muted, and all that was muted and then merged into it."""
+    rows = connection.execute(_MAYBE_OF, {"account": account_id, "subject": subject.id})
+    present = present_subjects(connection, [Subject(kind, int(each)) for kind, each in rows])
+    return [old for old, now in present.items() if now == subject]
 
 
 def unmuted(connection: Connection, account_id: int) -> Query:
     """The stories of no muted source or topic."""
-    own = select(*mutes.c["kind", "value"]).where(
-        mutes.c.account_id == account_id, mutes.c.kind.in_(("source", "topic"))
-    )
-    muted = any_of(*(Filter(kind, value, whole=True) for kind, value in connection.execute(own)))
+    rows = connection.execute(_OF_FIELDS, {"account": account_id})
+    muted = any_of(*(Filter(kind, value, whole=True) for kind, value in rows))
     return muted and Not(muted)
 
 
@@ -70,14 +77,10 @@ def add_mute(
     connection.execute(added.on_conflict_do_nothing())
 
 
-def remove_mute(connection: Connection, account_id: int, kind: str, values: list[str]) -> None:
-    own = (mutes.c.account_id == account_id) & (mutes.c.kind == kind)
-    connection.execute(mutes.delete().where(own, among(connection, mutes.c.value, values)))
+def remove_mute(connection: Connection, account_id: int, kind: str, value: str) -> None:
+    connection.execute(mutes.delete().filter_by(account_id=account_id, kind=kind, value=value))
 
 
 def unmute_subject(connection: Connection, account_id: int, subject: Subject) -> None:
-    """With all that was muted and then merged into it."""
-    muted = muted_subjects(connection, account_id)
-    for kind in ("dossier", "storyline"):
-        ids = [str(old.id) for old, now in muted.items() if now == subject and old.kind == kind]
-        remove_mute(connection, account_id, kind, ids)
+    for old in muted_as(connection, account_id, subject):
+        remove_mute(connection, account_id, old.kind, str(old.id))

@@ -11,7 +11,7 @@ from tidings.query.tree import Days, Not, Or, Query
 from tidings.store import counters
 from tidings.store.browsing.calendar import Calendar, stories_per_day
 from tidings.store.bulk import upsert
-from tidings.store.search.arrays import Ints, is_among
+from tidings.store.search.arrays import Ints, is_among, looked_up
 from tidings.store.search.hits import UNDATED, Hits
 from tidings.store.search.mirror import Mirror
 from tidings.store.tables.desks import visits
@@ -89,6 +89,16 @@ def arrived_after(connection: Connection, story_ids: Ints, cursor: int) -> NDArr
         return np.ones(len(story_ids), bool)
     ids, numbers = _arrivals.rows_of(connection, story_ids)
     return is_among(story_ids, ids[numbers > cursor])
+
+
+def unread_until(connection: Connection, hits: Hits, visit: Visit, read: Ints) -> Ints:
+    """A story is unread to whoever began to watch it while the arrival counter was below this.
+
+    So a story that comes to something watched is unread however old it is, and news is to all.
+    """
+    numbers = looked_up(hits.ids, *_arrivals.rows_of(connection, hits.ids))
+    numbers[visit.is_news(hits)] = visit.arrival + 1
+    return np.where(is_among(hits.ids, read), 0, numbers)
 
 
 def arrived_through(connection: Connection, hits: Hits, cursor: int | None) -> Hits:

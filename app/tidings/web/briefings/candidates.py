@@ -1,20 +1,24 @@
 """What the editor offers to add to a draft."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 
 from tidings.model.errors import InputError
 from tidings.query.parser import parse
-from tidings.query.tree import Query, all_of, between
+from tidings.query.tree import all_of, between
+from tidings.store.briefings.gathering import brief_cards_of
 from tidings.store.briefings.lineup import Lineup
 from tidings.store.briefings.records import Briefing
 from tidings.store.browsing.ranking import Grouping, Ranking
-from tidings.store.cards import Card, load_mixed_cards
+from tidings.store.cards import Card
 from tidings.store.database import Connection
+from tidings.store.search.hits import find
 from tidings.store.subjects import Subject
+from tidings.store.tables.base import Group
 from tidings.store.watches import watches_of
 
-_OFFERED: dict[Grouping, int] = {"events": 8, "storylines": 4}
-_WATCHES_OFFERED = 20
+_DOSSIERS, _STORYLINES, _WATCHES = 8, 4, 20  # offered at most
+_RANKED = 200  # groups, among which the draft's own and lone dossiers are passed over
 
 
 @dataclass
@@ -30,29 +34,22 @@ class Candidates:
 def find_candidates(
     connection: Connection, account_id: int, draft: Briefing, lineup: Lineup, q: str
 ) -> Candidates:
-    watched = [
-        (watch.subject.kind, watch.subject.id)
-        for watch in reversed(watches_of(connection, account_id))
-        if watch.subject.kind != "name" and watch.subject not in lineup.items
-    ]
-    found = Candidates(watched=load_mixed_cards(connection, "members", watched[:_WATCHES_OFFERED]))
+    def offered(subjects: Iterable[Subject], count: int) -> list[Card]:
+        fresh = [each for each in subjects if each not in lineup.items]
+        return list(brief_cards_of(connection, fresh[:count]).values())
+
+    watched = (watch.subject for watch in reversed(watches_of(connection, account_id)))
+    found = Candidates(watched=offered((s for s in watched if s.kind != "name"), _WATCHES))
     try:
         query = all_of(parse(q), between(draft.period.first, draft.period.last))
-        found.dossiers = _biggest(connection, query, "events", lineup)
-        found.storylines = _biggest(connection, query, "storylines", lineup)
+        hits = find(connection, query, "members")
     except InputError as error:
-        found.trouble = str(error)
+        return replace(found, trouble=str(error))
+
+    def biggest(grouping: Grouping, kind: Group) -> Iterable[Subject]:
+        best = Ranking(connection, "members", hits, grouping).best("size", "all", _RANKED)
+        return (Subject(*key) for key in best if key[0] == kind)
+
+    found.dossiers = offered(biggest("events", "dossier"), _DOSSIERS)
+    found.storylines = offered(biggest("storylines", "storyline"), _STORYLINES)
     return found
-
-
-def _biggest(
-    connection: Connection, query: Query, grouping: Grouping, lineup: Lineup
-) -> list[Card]:
-    ranking = Ranking.of(connection, "members", query, grouping)
-    listed = ranking.listing("size", "all", 1, _OFFERED["events"] + len(lineup.items))
-    cards = [
-        each.card for each in listed.items if grouping == "events" or each.card.kind != "dossier"
-    ]
-    return [card for card in cards if Subject(card.kind, card.id) not in lineup.items][
-        : _OFFERED[grouping]
-    ]

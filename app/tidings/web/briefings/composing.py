@@ -1,16 +1,18 @@
 """The edition that a draft gives at this moment."""
 
-from dataclasses import dataclass
-from datetime import UTC, datetime
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime
+from itertools import chain
 
 import numpy as np
 from fastapi import Request
 
-from tidings.model.briefings import Change, Edition, Item, Kind, Previous, Span, TimelineDay
+from tidings.model.briefings import Change, Edition, Item, Previous, Span, TimelineDay
 from tidings.store.briefings.citing import Citer
+from tidings.store.briefings.gathering import brief_cards_of
 from tidings.store.briefings.lineup import Lineup
 from tidings.store.briefings.records import Briefing, covered_stories, sent_edition
-from tidings.store.cards import load_brief_cards
 from tidings.store.database import Connection
 from tidings.store.installation import time_zone
 from tidings.store.search.arrays import Ints
@@ -30,6 +32,23 @@ class Composition:
     gone: dict[Subject, str]
 
 
+@dataclass(frozen=True)
+class _Outline:
+    """An item whose sentences are chosen, but not yet read and numbered."""
+
+    material: Material
+    headline: str
+    headed: list[Span]  # where the headline stands, unless an analyst wrote it
+    summary: list[Span]
+    change: Change | None
+    news: list[Span]
+    quotes: list[Span]
+    days: dict[date, list[Span]]
+
+    def spans(self) -> Iterable[Span]:
+        return chain(self.headed, self.summary, self.news, self.quotes, *self.days.values())
+
+
 def edition_of(request: Request, connection: Connection, briefing: Briefing) -> Edition:
     if briefing.sent:
         return sent_edition(connection, briefing.id)
@@ -39,16 +58,13 @@ def edition_of(request: Request, connection: Connection, briefing: Briefing) -> 
 def compose(request: Request, connection: Connection, draft: Briefing) -> Composition:
     lineup, citer = Lineup(connection, draft), Citer(connection)
     known = np.array(covered_stories(connection, draft.previous)) if draft.previous else None
-    items, gone = [], {}
-    covered: set[int] = set()
-    for subject, picks in lineup.items.items():
-        kind: Kind = "dossier" if subject.kind == "dossier" else "storyline"
-        if cards := load_brief_cards(connection, "members", kind, [subject.id]):
-            material = Material(connection, cards[0], draft.period)
-            items.append(_item(material, lineup, citer, known))
-            covered.update(material.hits.ids.tolist())
-        else:
-            gone[subject] = picks[0].headline
+    cards = brief_cards_of(connection, lineup.items)
+    gone = {each: picks[0].headline for each, picks in lineup.items.items() if each not in cards}
+    materials = Material.of(connection, list(cards.values()), draft.period)
+    outlines = [_outline(material, lineup, known) for material in materials]
+    citer.read_ahead(span for outline in outlines for span in outline.spans())
+    items = [_item(outline, citer) for outline in outlines]
+    covered = {story for material in materials for story in material.hits.ids.tolist()}
 
     references = citer.references()
     edition = Edition(
@@ -68,43 +84,44 @@ def compose(request: Request, connection: Connection, draft: Briefing) -> Compos
     return Composition(edition, lineup, sorted(covered), gone)
 
 
-def _item(material: Material, lineup: Lineup, citer: Citer, known: Ints | None) -> Item:
-    """Passages are cited in the order in which they are read."""
+def _outline(material: Material, lineup: Lineup, known: Ints | None) -> _Outline:
     card = material.card
     subject = Subject(card.kind, card.id)
-    dropped = lineup.dropped(subject)
-    heading = lineup.heading(subject)
-    headed = citer.cite(
-        [span_of(card.headline_source)] if card.headline_source and not heading else []
-    )
-    summary = citer.cite(material.summary(lineup))
-    change = None if known is None else _change(material, known, citer, dropped)
-    quotes = citer.cite(lineup.quotes(subject))
-    said = {passage.span for passage in (*summary, *(change.passages if change else ()))}
-    days = material.timeline(said, dropped)
-    return Item(
-        card.kind,
-        card.id,
-        heading or card.headline,
-        next(iter(headed), None),
-        len(material.in_period),
-        len(np.unique(material.in_period.sources)),
-        material.hits.per_day(),
-        summary,
-        change,
-        quotes,
-        [TimelineDay(day, citer.cite(of_day)) for day, of_day in days.items()],
-    )
+    dropped, heading = lineup.dropped(subject), lineup.heading(subject)
+    headed = [span_of(card.headline_source)] if card.headline_source and not heading else []
+    summary = material.summary(lineup)
+    change, news = (None, []) if known is None else _change(material, known)
+    news = [span for span in news if span not in dropped]
+    days = material.timeline({*summary, *news}, dropped)
+    quotes = lineup.quotes(subject)
+    return _Outline(material, heading or card.headline, headed, summary, change, news, quotes, days)
 
 
-def _change(material: Material, known: Ints, citer: Citer, dropped: set[Span]) -> Change:
+def _change(material: Material, known: Ints) -> tuple[Change, list[Span]]:
     """By stories, which keep their ids through any merge, split or rebuild of dossiers."""
     is_known = np.isin(material.hits.ids, known)
     old, new = material.hits.where(is_known), material.hits.where(~is_known)
     news = material.news(old, new) if len(old) and len(new) else []
     dossiers = len(np.setdiff1d(new.dossiers, old.dossiers))
-    passages = citer.cite(span for span in news if span not in dropped)
-    return Change(not len(old), len(new), dossiers, passages)
+    return Change(not len(old), len(new), dossiers, []), news
+
+
+def _item(outline: _Outline, citer: Citer) -> Item:
+    """Passages are cited in the order in which they are read."""
+    material = outline.material
+    return Item(
+        material.card.kind,
+        material.card.id,
+        outline.headline,
+        next(iter(citer.cite(outline.headed)), None),
+        len(material.in_period),
+        len(np.unique(material.in_period.sources)),
+        material.hits.per_day(),
+        citer.cite(outline.summary),
+        outline.change and replace(outline.change, passages=citer.cite(outline.news)),
+        citer.cite(outline.quotes),
+        [TimelineDay(day, citer.cite(of_day)) for day, of_day in outline.days.items()],
+    )
 
 
 def _previous(connection: Connection, previous_id: int, items: list[Item]) -> Previous:

@@ -1,7 +1,7 @@
 """What the stories of a dossier or storyline offer a briefing, up to the end of its period."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from datetime import date
 from functools import cached_property
 
@@ -10,12 +10,12 @@ import numpy as np
 from tidings.model.briefings import Span
 from tidings.model.labels import Citation
 from tidings.model.period import Period
-from tidings.query.tree import Within
+from tidings.store.briefings.gathering import stories_of_each
 from tidings.store.briefings.lineup import Lineup
 from tidings.store.browsing.dossier import read_chronology
 from tidings.store.cards import Card, Quote, load_brief_cards
 from tidings.store.database import Connection
-from tidings.store.search.hits import Hits, find
+from tidings.store.search.hits import Hits
 from tidings.store.subjects import Subject
 from tidings.store.triage.following import latest_reports
 
@@ -30,14 +30,18 @@ def span_of(cited: Quote | Citation) -> Span:
 
 
 class Material:
-    def __init__(self, connection: Connection, card: Card, period: Period) -> None:
+    def __init__(self, connection: Connection, card: Card, hits: Hits, period: Period) -> None:
         self._connection, self.card = connection, card
         first, last = period.ordinals
-        hits = find(connection, Within(card.kind, card.id), "members")
         told = hits.where(hits.days <= last)
         self.hits = told if len(told) else hits  # it was picked, so it is shown all the same
         self.in_period = told.where(told.days >= first)
         self._ids = set(self.hits.ids.tolist())
+
+    @classmethod
+    def of(cls, connection: Connection, cards: Sequence[Card], period: Period) -> list["Material"]:
+        found = zip(cards, stories_of_each(connection, cards), strict=True)
+        return [cls(connection, card, hits, period) for card, hits in found]
 
     def summary(self, lineup: Lineup) -> list[Span]:
         """The analyst's, or else the dossier's. A storyline is told by its main dossiers."""
@@ -75,9 +79,8 @@ class Material:
         entries = [
             (day, [s for s in spans if s not in said] or spans) for day, spans in days.items()
         ]
-        entries = [(day, spans[:_LINES_PER_DAY]) for day, spans in entries if spans][
-            -_TIMELINE_ENTRIES:
-        ]
+        entries = [(day, spans[:_LINES_PER_DAY]) for day, spans in entries if spans]
+        del entries[:-_TIMELINE_ENTRIES]
         adds = any(spans[0] not in said for _, spans in entries)
         return dict(entries) if adds and len(entries) > 1 else {}
 

@@ -1,6 +1,8 @@
 """A briefing as a Word document, with named styles so that a desk can restyle it."""
 
 import re
+from collections.abc import Iterable
+from html import escape
 from io import BytesIO
 from typing import NamedTuple
 
@@ -8,14 +10,13 @@ import docx
 from docx.document import Document
 from docx.enum.style import WD_STYLE_TYPE
 from docx.opc.constants import RELATIONSHIP_TYPE
-from docx.oxml import OxmlElement
-from docx.oxml.ns import qn
+from docx.oxml import OxmlElement, parse_xml
+from docx.oxml.ns import nsdecls, qn
 from docx.shared import Mm, Pt, RGBColor
-from docx.text.paragraph import Paragraph
 
 from tidings.model.briefings import Edition
 from tidings.web.briefings import wording
-from tidings.web.briefings.blocks import Run, Style, blocks
+from tidings.web.briefings.blocks import Block, Run, Style, blocks
 
 _SERIF, _SANS = "Georgia", "Arial"  # every office suite has these, or a stand-in
 _INK, _MUTED, _ACCENT, _WARN = "1E1C19", "625D54", "1B5583", "7A5400"  # as in theme.css
@@ -49,10 +50,7 @@ _LOOKS: dict[Style, _Look] = {
 def as_docx(edition: Edition) -> bytes:
     document = docx.Document()
     _set_up(document, edition)
-    for style, runs in blocks(edition):
-        paragraph = document.add_paragraph(style=_LOOKS[style].name)
-        for run in runs:
-            _add(paragraph, run)
+    _fill(document, blocks(edition))
     written = BytesIO()
     document.save(written)
     return written.getvalue()
@@ -86,17 +84,35 @@ def _set_up(document: Document, edition: Edition) -> None:
             style.paragraph_format.left_indent = Mm(look.indent)
 
 
-def _add(paragraph: Paragraph, run: Run) -> None:
-    added = paragraph.add_run(_clean(run.text))
-    added.bold = run.look == "strong" or None
-    added.font.superscript = run.look == "mark" or None
+def _fill(document: Document, content: Iterable[Block]) -> None:
+    """As XML, since python-docx writes no links, and searches the document for each paragraph."""
+    style_ids = {style: document.styles[look.name].style_id for style, look in _LOOKS.items()}
+    links: dict[str, str] = {}
+    paragraphs = "".join(
+        f'<w:p><w:pPr><w:pStyle w:val="{style_ids[style]}"/></w:pPr>'
+        f"{''.join(_run_xml(run, links) for run in runs)}</w:p>"
+        for style, runs in content
+    )
+    document.element.body[:0] = list(
+        parse_xml(f"<w:body {nsdecls('w', 'r')}>{paragraphs}</w:body>")
+    )
+    for address, link_id in links.items():
+        document.part.rels.add_relationship(RELATIONSHIP_TYPE.HYPERLINK, address, link_id, True)
+
+
+def _run_xml(run: Run, links: dict[str, str]) -> str:
+    """Adds its link, if it has one, to the ids by address."""
+    look = "<w:b/>" if run.look == "strong" else ""
     if run.link or run.look == "mark":
-        added.font.color.rgb = RGBColor.from_string(_ACCENT)
-    if run.link:  # python-docx reads links, but has no call that writes one
-        target = paragraph.part.relate_to(run.link, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
-        link = OxmlElement("w:hyperlink", {qn("r:id"): target})
-        link.append(added._r)
-        paragraph._p.append(link)
+        look += f'<w:color w:val="{_ACCENT}"/>'
+    if run.look == "mark":
+        look += '<w:vertAlign w:val="superscript"/>'
+    text = f'<w:t xml:space="preserve">{escape(_clean(run.text))}</w:t>'
+    xml = f"<w:r><w:rPr>{look}</w:rPr>{text}</w:r>"
+    if not run.link:
+        return xml
+    link_id = links.setdefault(run.link, f"rIdLink{len(links)}")
+    return f'<w:hyperlink r:id="{link_id}">{xml}</w:hyperlink>'
 
 
 def _clean(text: str) -> str:

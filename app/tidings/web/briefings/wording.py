@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 from tidings.model.briefings import Change, Edition, Item, Passage, Reference
 from tidings.web.addresses import with_query
-from tidings.web.dates import day, days, time_code
+from tidings.web.dates import day, day_and_time, days, time_code
 from tidings.web.formatting import counted, number
 
 PRIVATE = "This briefing quotes private stories, marked under Sources. Mind who receives it."
@@ -89,5 +89,4 @@ def item_url(edition: Edition, item: Item) -> str:
 
 
 def _moment(edition: Edition, moment: datetime) -> str:
-    local = moment.astimezone(ZoneInfo(edition.time_zone))
-    return f"{day(local)}, {local:%H:%M}"
+    return day_and_time(moment.astimezone(ZoneInfo(edition.time_zone)))

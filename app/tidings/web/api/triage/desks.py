@@ -82,4 +82,4 @@ def mute(viewer: Member, db: Db, new: NewMute) -> None:
 def unmute(viewer: Member, db: Db, kind: MuteKind, value: Annotated[Value, Query()]) -> None:
     """Take a mute back."""
     with db.write() as connection:
-        remove_mute(connection, viewer.account.id, kind, [value])
+        remove_mute(connection, viewer.account.id, kind, value)

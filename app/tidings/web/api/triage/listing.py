@@ -8,8 +8,8 @@ from fastapi import APIRouter
 from tidings.model.paging import Page
 from tidings.query.parser import parse
 from tidings.store.subjects import Subject, SubjectKind
-from tidings.store.triage.following import Watched, page_of_watches
 from tidings.store.triage.listing import FreshList
+from tidings.store.triage.watched import Watched, page_of_watches
 from tidings.web.access import Db, Member
 from tidings.web.addresses import FormId, PageNumber
 from tidings.web.following import (

@@ -75,6 +75,4 @@ def _page(
         sign_ins = credentials_of(connection, viewer.account.id, "sign_in")
         tokens = credentials_of(connection, viewer.account.id, "token")
     page = AccountPage(sign_ins, tokens, absolute_url(request, "/api"), new_token, error)
-    response = render(request, "accounts/own.html", page, status=400 if error else 200)
-    response.headers["Cache-Control"] = "no-store"
-    return response
+    return render(request, "accounts/own.html", page, status=400 if error else 200, fleeting=True)

@@ -118,6 +118,4 @@ def _page(request: Request, db: Database, account_id: int, secret: str = "") -> 
             credentials_of(connection, account_id, "token"),
             secret and absolute_url(request, "/password", token=secret),
         )
-    response = render(request, "admin/account.html", page)
-    response.headers["Cache-Control"] = "no-store"
-    return response
+    return render(request, "admin/account.html", page, fleeting=True)

@@ -21,6 +21,7 @@ from tidings.web.access import Admin, Config, Db
 from tidings.web.addresses import PageNumber
 from tidings.web.formatting import counted
 from tidings.web.pages.admin.paging import Paged, paged
+from tidings.web.parameters import FormText
 from tidings.web.rendering import redirect, render
 
 router = APIRouter(prefix="/admin/feeds")
@@ -72,8 +73,8 @@ def add(
     viewer: Admin,
     db: Db,
     settings: Config,
-    address: Annotated[str, Form()],
-    tags: Annotated[str, Form()] = "",
+    address: FormText,
+    tags: FormText = "",
     private: Annotated[bool, Form()] = False,
 ) -> Response:
     from tidings.inputs.live.discovery import find_feeds  # the server starts without a client

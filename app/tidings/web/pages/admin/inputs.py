@@ -17,6 +17,7 @@ from tidings.store.privacy import set_input_privacy
 from tidings.web.access import Admin, Config, Db
 from tidings.web.addresses import Id
 from tidings.web.pages.admin.previewing import Answers, options_query, preview_page
+from tidings.web.parameters import FormText
 from tidings.web.rendering import redirect, render
 
 router = APIRouter(prefix="/admin/inputs")
@@ -70,7 +71,7 @@ def describe(
     db: Db,
     input_id: Id,
     name: Annotated[str, Form(max_length=300)],
-    tags: Annotated[str, Form()] = "",
+    tags: FormText = "",
 ) -> Response:
     path = f"/admin/inputs/{input_id}"
     with db.write() as connection:

@@ -15,16 +15,15 @@ from tidings.store import feeds
 from tidings.store.action_log import log_action
 from tidings.store.feeds_health import count_fetches, problems_of
 from tidings.store.input_details import InputSummary, jobs_of_input, summarise
-from tidings.store.jobs import queue_job
 from tidings.web.access import Admin, Db
 from tidings.web.addresses import Id, local_path
+from tidings.web.parameters import FormText
 from tidings.web.rendering import redirect, render
 
 router = APIRouter(prefix="/admin/feeds")
 
 _INTERVALS = {5: "5 minutes", 15: "15 minutes", 60: "hour", 360: "6 hours", 1440: "day"}
 _JOBS_SHOWN = 10
-Next = Annotated[str, Form()]
 
 
 @dataclass
@@ -62,7 +61,7 @@ def change(
     viewer: Admin,
     db: Db,
     input_id: Id,
-    address: Annotated[str, Form()],
+    address: FormText,
     minutes: Annotated[int, Form(ge=min(_INTERVALS), le=max(_INTERVALS))],
     follows_links: Annotated[bool, Form()] = False,
 ) -> Response:
@@ -92,7 +91,7 @@ def pause(
     db: Db,
     input_id: Id,
     paused: Annotated[bool, Form()],
-    next: Next = "/admin/feeds",
+    next: FormText = "/admin/feeds",
 ) -> Response:
     done = "Paused" if paused else "Resumed"
     with db.write() as connection:
@@ -105,7 +104,7 @@ def pause(
 
 @router.post("/{input_id}/poll")
 def poll(
-    request: Request, viewer: Admin, db: Db, input_id: Id, next: Next = "/admin/feeds"
+    request: Request, viewer: Admin, db: Db, input_id: Id, next: FormText = "/admin/feeds"
 ) -> Response:
     with db.write() as connection:
         live = feeds.get_live_input(connection, input_id)
@@ -115,12 +114,3 @@ def poll(
         feeds.poll_now(connection, input_id)
         log_action(connection, viewer.account.id, "Polled input", name, f"/admin/feeds/{input_id}")
     return redirect(request, local_path(next), notice=f"Polling {name}.")
-
-
-@router.post("/{input_id}/read")
-def read_again(request: Request, viewer: Admin, db: Db, input_id: Id) -> Response:
-    with db.write() as connection:
-        name = feeds.get_live_input(connection, input_id).input.name
-        path = f"/admin/jobs/{queue_job(connection, 'read', name, input_id)}"
-        log_action(connection, viewer.account.id, "Read input again", name, path)
-    return redirect(request, path)

@@ -6,13 +6,17 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
-from tidings.model.errors import NotFoundError
 from tidings.model.jobs import Input
 from tidings.store.action_log import log_action
+from tidings.store.browsing.story import find_story
 from tidings.store.browsing.story_rows import StoryRow, load_story_rows
-from tidings.store.database import Connection
-from tidings.store.housekeeping.stories import delete_stories, redate_story, removal_of
-from tidings.store.inputs import get_input, stories_only_from
+from tidings.store.housekeeping.stories import (
+    count_only_from,
+    delete_stories,
+    noted_only_from,
+    redate_story,
+)
+from tidings.store.inputs import get_input
 from tidings.store.jobs import queue_job, update_job
 from tidings.web.access import Admin, Db
 from tidings.web.addresses import Id
@@ -39,7 +43,9 @@ class RemovalPage:
 @router.get("/stories/{story_id}")
 def story_page(request: Request, _: Admin, db: Db, story_id: Id) -> Response:
     with db.read() as connection:
-        return render(request, "admin/story.html", StoryPage(_story(connection, story_id)))
+        return render(
+            request, "admin/story.html", StoryPage(find_story(connection, "members", story_id))
+        )
 
 
 @router.post("/stories/{story_id}/date")
@@ -54,7 +60,7 @@ def correct_date(
     path = f"/stories/{story_id}"
     with db.write() as connection:
         redate_story(connection, story_id, day, at)
-        title = _story(connection, story_id).title
+        title = find_story(connection, "members", story_id).title
         log_action(connection, viewer.account.id, f"Dated story {day}", title, path)
     return redirect(request, path, notice="The story is being placed among those of its new date.")
 
@@ -62,7 +68,7 @@ def correct_date(
 @router.post("/stories/{story_id}/delete")
 def delete(request: Request, viewer: Admin, db: Db, story_id: Id) -> Response:
     with db.write() as connection:
-        source = _story(connection, story_id).source
+        source = find_story(connection, "members", story_id).source
         if recordings := delete_stories(connection, [story_id], for_good=True):
             details = {"recordings": list(recordings)}
             queue_job(connection, "remove", "Remove a recording if unused", None, details)
@@ -73,9 +79,9 @@ def delete(request: Request, viewer: Admin, db: Db, story_id: Id) -> Response:
 @router.get("/inputs/{input_id}/remove")
 def removal_page(request: Request, _: Admin, db: Db, input_id: Id) -> Response:
     with db.read() as connection:
-        found, removal = get_input(connection, input_id), removal_of(connection, input_id)
-        noted = load_story_rows(connection, "members", removal.noted[:_NOTED_SHOWN])
-    page = RemovalPage(found, removal.stories, len(removal.noted), noted)
+        found, noted = get_input(connection, input_id), noted_only_from(connection, input_id)
+        shown = load_story_rows(connection, "members", noted[:_NOTED_SHOWN])
+        page = RemovalPage(found, count_only_from(connection, input_id), len(noted), shown)
     return render(request, "admin/removal.html", page)
 
 
@@ -84,12 +90,6 @@ def remove_input(request: Request, viewer: Admin, db: Db, input_id: Id) -> Respo
     with db.write() as connection:
         name = get_input(connection, input_id).name
         job_id = queue_job(connection, "remove", f"Remove {name}", input_id)
-        update_job(connection, job_id, total=len(stories_only_from(connection, input_id)))
+        update_job(connection, job_id, total=count_only_from(connection, input_id))
         log_action(connection, viewer.account.id, "Removed input", name)
     return redirect(request, f"/admin/jobs/{job_id}")
-
-
-def _story(connection: Connection, story_id: int) -> StoryRow:
-    if found := load_story_rows(connection, "members", [story_id]):
-        return found[0]
-    raise NotFoundError(f"There is no story {story_id}.")

@@ -12,6 +12,7 @@ from tidings.store.action_log import log_action
 from tidings.store.rezone import set_time_zone
 from tidings.web.access import Admin, Config, Db
 from tidings.web.addresses import local_path
+from tidings.web.parameters import FormText
 from tidings.web.rendering import redirect, render
 
 router = APIRouter(prefix="/admin/settings")
@@ -43,7 +44,7 @@ def change_time_zone(
     viewer: Admin,
     db: Db,
     zone: Annotated[str, Form(max_length=100)],
-    next: Annotated[str, Form()] = "/admin/settings",
+    next: FormText = "/admin/settings",
 ) -> Response:
     with db.write() as connection:
         set_time_zone(connection, zone)

@@ -17,6 +17,7 @@ from tidings.store.housekeeping.sources import (
 from tidings.web.access import Admin, Db
 from tidings.web.addresses import FormId, Id, PageNumber
 from tidings.web.pages.admin.paging import Paged, paged
+from tidings.web.parameters import FormText
 from tidings.web.rendering import redirect, render
 
 router = APIRouter(prefix="/admin/sources")
@@ -61,7 +62,7 @@ def describe(
     name: Annotated[str, Form(max_length=200)],
     kind: Annotated[SourceKind | Literal[""], Form()] = "",
     country: Annotated[str, Form(max_length=60)] = "",
-    q: Annotated[str, Form()] = "",
+    q: FormText = "",
     page: Annotated[FormId, Form()] = 1,
 ) -> Response:
     with db.write() as connection:

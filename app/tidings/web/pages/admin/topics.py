@@ -16,6 +16,7 @@ from tidings.store.jobs import queue_job
 from tidings.store.thesaurus import load_concepts, set_thesaurus, stored_thesaurus
 from tidings.web import uploads
 from tidings.web.access import Admin, Config, Db
+from tidings.web.parameters import FormText
 from tidings.web.rendering import redirect, render
 
 router = APIRouter(prefix="/admin/topics")
@@ -67,7 +68,7 @@ def train(
     viewer: Admin,
     db: Db,
     field: Annotated[str, Form(min_length=1, max_length=100)],
-    q: Annotated[str, Form()] = "",
+    q: FormText = "",
 ) -> Response:
     parse(q)  # a mistake shows now rather than in the job
     with db.write() as connection:

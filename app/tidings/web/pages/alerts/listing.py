@@ -50,6 +50,6 @@ def show_alerts(
             error=error,
         )
     status = 400 if error else 200
-    response = render(request, "alerts/alerts.html", page, block="channel_list", status=status)
-    response.headers["Cache-Control"] = "no-store"
-    return response
+    return render(
+        request, "alerts/alerts.html", page, block="channel_list", status=status, fleeting=True
+    )

@@ -24,7 +24,8 @@ from tidings.web.briefings import wording
 from tidings.web.briefings.candidates import Candidates, find_candidates
 from tidings.web.briefings.composing import Composition, compose
 from tidings.web.briefings.material import Material
-from tidings.web.pages.briefings.lifecycle import FirstDay, LastDay, Typed
+from tidings.web.pages.briefings.lifecycle import FirstDay, LastDay
+from tidings.web.parameters import FormText
 from tidings.web.rendering import redirect, render, wants_fragment
 
 router = APIRouter()
@@ -89,9 +90,9 @@ def save_text(
     _viewer: Analyst,
     db: Db,
     briefing_id: Id,
-    title: Typed = "",
-    lead: Typed = "",
-    preview: Typed = "",
+    title: FormText = "",
+    lead: FormText = "",
+    preview: FormText = "",
 ) -> Response:
     with db.write() as connection:
         records.set_text(connection, briefing_id, title, lead)
@@ -155,7 +156,8 @@ def _apply(connection: Connection, draft: Briefing, form: ItemForm) -> None:
         case "use", Span() as span:
             check_span(connection, span)
             card = find_card(connection, "members", form.kind, form.id)
-            summary = Material(connection, card, draft.period).summary(lineup)
+            [material] = Material.of(connection, [card], draft.period)
+            summary = material.summary(lineup)
             old = Span.of_key(form.instead_of) if form.instead_of else None
             if old and old in summary:
                 lineup.drop(subject, old)
@@ -182,9 +184,9 @@ def sentences_page(
         lineup, citer = Lineup(connection, draft), Citer(connection)
         lineup.find(Subject(kind, wanted))
         card = find_card(connection, "members", kind, wanted)
-        material = Material(connection, card, draft.period)
+        [material] = Material.of(connection, [card], draft.period)
         used = material.summary(lineup)
-        offered = citer.cite(span for span in material.offers() if span not in used)
+        offered = citer.cite([span for span in material.offers() if span not in used])
         offers = [
             (reference, [each for each in offered if each.reference == reference.number])
             for reference in citer.references()

@@ -15,19 +15,18 @@ from tidings.web.addresses import Id
 from tidings.web.briefings.composing import compose
 from tidings.web.briefings.files import MEDIA_TYPES, write_file
 from tidings.web.briefings.periods import period_after
-from tidings.web.parameters import today
+from tidings.web.parameters import FormText, today
 from tidings.web.rendering import redirect
 
 router = APIRouter()
 
 FirstDay = Annotated[date, Form(alias="from")]
 LastDay = Annotated[date, Form(alias="to")]
-Typed = Annotated[str, Form()]
 
 
 @router.post("/briefings")
 def start(
-    request: Request, viewer: Analyst, db: Db, first: FirstDay, last: LastDay, title: Typed = ""
+    request: Request, viewer: Analyst, db: Db, first: FirstDay, last: LastDay, title: FormText = ""
 ) -> Response:
     with db.write() as connection:
         briefing_id = records.add_draft(connection, viewer.account.id, title, Period(first, last))

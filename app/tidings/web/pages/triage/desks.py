@@ -20,12 +20,11 @@ from tidings.store.triage.mutes import (
 from tidings.web.access import Db, Member, SignedIn
 from tidings.web.addresses import Id, local_path
 from tidings.web.desk_bar import SCOPED_PAGES
-from tidings.web.parameters import Q
+from tidings.web.parameters import FormText, Q
 from tidings.web.rendering import redirect, render
 
 router = APIRouter()
 
-Text = Annotated[str, Form()]
 Home = Annotated[HomePage | None, Form()]
 Value = Annotated[str, Form(min_length=1, max_length=500)]
 
@@ -59,10 +58,10 @@ def add_desk(
     request: Request,
     viewer: Member,
     db: Db,
-    name: Text = "",
-    q: Text = "",
+    name: FormText = "",
+    q: FormText = "",
     home: Home = None,
-    at: Text = "/desks",
+    at: FormText = "/desks",
 ) -> Response:
     return _save(request, viewer, db, Typed(None, name, q, home), at)
 
@@ -73,8 +72,8 @@ def change_desk(
     viewer: Member,
     db: Db,
     desk_id: Id,
-    name: Text = "",
-    q: Text = "",
+    name: FormText = "",
+    q: FormText = "",
     home: Home = None,
 ) -> Response:
     return _save(request, viewer, db, Typed(desk_id, name, q, home), "/desks")
@@ -103,7 +102,7 @@ def mute_at_desk(
     kind: Annotated[MutedField, Form()],
     value: Value,
     muted: Annotated[bool, Form()] = True,
-    at: Text = "/desks",
+    at: FormText = "/desks",
 ) -> Response:
     with db.write() as connection:
         old = desks.get_desk(connection, viewer.account.id, desk_id)
@@ -122,7 +121,7 @@ def mute(
     db: Db,
     kind: Annotated[MutedField, Form()],
     value: Value,
-    back: Text = "/desks",
+    back: FormText = "/desks",
 ) -> Response:
     with db.write() as connection:
         add_mute(connection, viewer.account.id, kind, value, value)
@@ -135,7 +134,7 @@ def unmute(
     request: Request, viewer: Member, db: Db, kind: Annotated[MuteKind, Form()], value: Value
 ) -> Response:
     with db.write() as connection:
-        remove_mute(connection, viewer.account.id, kind, [value])
+        remove_mute(connection, viewer.account.id, kind, value)
     return redirect(request, "/desks", notice="No longer muted.")
 
 

@@ -18,7 +18,7 @@ from tidings.web.access import Db, Member
 from tidings.web.addresses import FormId, local_path
 from tidings.web.formatting import counted
 from tidings.web.pages.reading.overview import next_topics
-from tidings.web.parameters import Q
+from tidings.web.parameters import FormText, Q
 from tidings.web.rendering import redirect, render
 from tidings.web.triaging import After, Cursor, Since, mark_all_read, triage_of
 
@@ -80,9 +80,7 @@ def triage_page(
     # Looking is what makes a visit, and it must count without JavaScript too.
     if not visit.is_noted:
         afterwards.add_task(_note, db, viewer.account.id, visit)
-    response = render(request, "triage/triage.html", context)
-    response.headers["Cache-Control"] = "no-store"  # going back must not show what was just read
-    return response
+    return render(request, "triage/triage.html", context, fleeting=True)
 
 
 @router.get("/triage/arrived")
@@ -110,7 +108,7 @@ def read_all(
     db: Db,
     since: Annotated[Cursor, Form()],
     through: Annotated[Cursor, Form()],
-    q: Annotated[str, Form()] = "",
+    q: FormText = "",
 ) -> Response:
     with db.write() as connection:
         triage = triage_of(connection, viewer, parse(q), since)
@@ -125,7 +123,7 @@ def unread_all(
     viewer: Member,
     db: Db,
     marking: Annotated[FormId, Form()],
-    back: Annotated[str, Form()] = "/triage",
+    back: FormText = "/triage",
 ) -> Response:
     with db.write() as connection:
         count = undo_marking(connection, viewer.account.id, marking)

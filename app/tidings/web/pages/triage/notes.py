@@ -14,11 +14,11 @@ from tidings.store.tables.base import Group
 from tidings.web.access import Analyst, Db, Member, SignedIn
 from tidings.web.addresses import FormId, Id, PageNumber, local_path
 from tidings.web.following import find_group
+from tidings.web.parameters import FormText
 from tidings.web.rendering import redirect, render
 
 router = APIRouter()
 
-Text = Annotated[str, Form()]
 
 _PER_PAGE = 30
 
@@ -45,7 +45,7 @@ def add_note(
     db: Db,
     kind: Annotated[Group, Form()],
     subject: Annotated[FormId, Form()],
-    text: Text = "",
+    text: FormText = "",
 ) -> Response:
     with db.write() as connection:
         card = find_group(connection, Subject(kind, subject))
@@ -55,7 +55,12 @@ def add_note(
 
 @router.post("/notes/{note_id}")
 def edit_note(
-    request: Request, viewer: Analyst, db: Db, note_id: Id, text: Text = "", back: Text = "/notes"
+    request: Request,
+    viewer: Analyst,
+    db: Db,
+    note_id: Id,
+    text: FormText = "",
+    back: FormText = "/notes",
 ) -> Response:
     with db.write() as connection:
         require_author(connection, viewer, note_id)
@@ -65,7 +70,7 @@ def edit_note(
 
 @router.post("/notes/{note_id}/delete")
 def delete_note(
-    request: Request, viewer: Analyst, db: Db, note_id: Id, back: Text = "/notes"
+    request: Request, viewer: Analyst, db: Db, note_id: Id, back: FormText = "/notes"
 ) -> Response:
     with db.write() as connection:
         require_author(connection, viewer, note_id, or_admin=True)

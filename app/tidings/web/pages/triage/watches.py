@@ -7,10 +7,11 @@ from fastapi import APIRouter, Form, Request, Response
 
 from tidings.model.paging import Page
 from tidings.store.subjects import Subject, SubjectKind
-from tidings.store.triage.following import Watched, page_of_watches
+from tidings.store.triage.watched import Watched, page_of_watches
 from tidings.web.access import Db, Member
 from tidings.web.addresses import FormId, PageNumber, local_path
 from tidings.web.following import Action, Standing, act, visit_of
+from tidings.web.parameters import FormText
 from tidings.web.rendering import redirect, render, wants_fragment
 from tidings.web.triaging import Cursor, SubjectId
 
@@ -64,7 +65,7 @@ def act_on_one(
     through: Annotated[Cursor | None, Form()] = None,
     marking: Annotated[FormId | None, Form()] = None,
     place: Annotated[Place, Form()] = "list",
-    back: Annotated[str, Form()] = "/triage",
+    back: FormText = "/triage",
 ) -> Response:
     with db.write() as connection:
         standing = act(connection, viewer, Subject(kind, subject_id), action, through, marking)
