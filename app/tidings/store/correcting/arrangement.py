@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct, field
 from sqlalchemy import Connection, Table, bindparam, select
 
-from tidings.store.bulk import among, replace_rows
+from tidings.store.bulk import among, insert_rows, replace_rows
 from tidings.store.generation import LIVE, NEXT, generations
 from tidings.store.pending import requeue
 from tidings.store.recounting import recount
@@ -57,10 +57,9 @@ def arrange(connection: Connection, present: Arrangement, wanted: Arrangement) -
     touched = living | set(present.dossier_of.values())
     _move_stories(connection, present, wanted)
 
-    for table in (story_pins, renames, storyline_pins):
+    _pin_stories(connection, wanted, touched)
+    for table in (renames, storyline_pins):
         connection.execute(table.delete().where(among(connection, table.c.dossier_id, touched)))
-    pins = ((story, wanted.dossier_of[story], moved) for story, moved in wanted.pins.items())
-    replace_rows(connection, story_pins, pins)
     replace_rows(connection, renames, (p for p in wanted.headlines.items() if p[0] in living))
     lines = {dossier: wanted.storyline_of.get(dossier) for dossier in living}
     replace_rows(
@@ -72,7 +71,9 @@ def arrange(connection: Connection, present: Arrangement, wanted: Arrangement) -
     ceased = {
         old: wanted.dossier_of[s] for s, old in present.dossier_of.items() if old not in living
     }
-    add_redirects(connection, "dossier", wanted.redirected)
+    add_redirects(
+        connection, "dossier", dict(wanted.redirected.items() - present.redirected.items())
+    )
     add_redirects(connection, "dossier", ceased)
 
     recount(connection, touched)  # a new dossier gets its row here
@@ -94,6 +95,16 @@ def _redirect_storylines(
     left = dossiers_by_storyline(connection, LIVE, had)
     ended = {line: ceased.get(last, last) for line, last in had.items() if line not in left}
     add_redirects(connection, "dissolved", ended)
+
+
+def _pin_stories(connection: Connection, wanted: Arrangement, touched: Collection[int]) -> None:
+    """Only what differs is written: a large dossier is often corrected several times in a row."""
+    stored = select(story_pins).where(among(connection, story_pins.c.dossier_id, touched))
+    had = set(map(tuple, connection.execute(stored).all()))
+    pins = {(story, wanted.dossier_of[story], moved) for story, moved in wanted.pins.items()}
+    changed = {story for story, _, _ in had ^ pins}
+    connection.execute(story_pins.delete().where(among(connection, story_pins.c.story_id, changed)))
+    insert_rows(connection, story_pins, sorted(pins - had))
 
 
 def _move_stories(connection: Connection, present: Arrangement, wanted: Arrangement) -> None:

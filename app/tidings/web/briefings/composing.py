@@ -15,7 +15,7 @@ from tidings.store.briefings.lineup import Lineup
 from tidings.store.briefings.records import Briefing, covered_stories, sent_edition
 from tidings.store.database import Connection
 from tidings.store.installation import time_zone
-from tidings.store.search.arrays import Ints
+from tidings.store.search.arrays import Ints, is_among, tally
 from tidings.store.subjects import Subject, present_subjects
 from tidings.web.addresses import absolute_url
 from tidings.web.briefings.material import Material, span_of
@@ -24,12 +24,17 @@ from tidings.web.briefings.wording import reference_of
 
 @dataclass(frozen=True)
 class Composition:
-    """`covered` are the items' stories, and `gone` the picks that have none left."""
+    """`gone` are the picks that have no stories left."""
 
     edition: Edition
     lineup: Lineup
-    covered: list[int]
+    materials: list[Material]
     gone: dict[Subject, str]
+
+    @property
+    def covered(self) -> list[int]:
+        """The items' stories."""
+        return sorted({story for each in self.materials for story in each.hits.ids.tolist()})
 
 
 @dataclass(frozen=True)
@@ -57,14 +62,13 @@ def edition_of(request: Request, connection: Connection, briefing: Briefing) -> 
 
 def compose(request: Request, connection: Connection, draft: Briefing) -> Composition:
     lineup, citer = Lineup(connection, draft), Citer(connection)
-    known = np.array(covered_stories(connection, draft.previous)) if draft.previous else None
+    known = np.array(covered_stories(connection, draft.previous), int) if draft.previous else None
     cards = brief_cards_of(connection, lineup.items)
     gone = {each: picks[0].headline for each, picks in lineup.items.items() if each not in cards}
     materials = Material.of(connection, list(cards.values()), draft.period)
     outlines = [_outline(material, lineup, known) for material in materials]
     citer.read_ahead(span for outline in outlines for span in outline.spans())
     items = [_item(outline, citer) for outline in outlines]
-    covered = {story for material in materials for story in material.hits.ids.tolist()}
 
     references = citer.references()
     edition = Edition(
@@ -81,7 +85,7 @@ def compose(request: Request, connection: Connection, draft: Briefing) -> Compos
         items=items,
         references=references,
     )
-    return Composition(edition, lineup, sorted(covered), gone)
+    return Composition(edition, lineup, materials, gone)
 
 
 def _outline(material: Material, lineup: Lineup, known: Ints | None) -> _Outline:
@@ -99,10 +103,10 @@ def _outline(material: Material, lineup: Lineup, known: Ints | None) -> _Outline
 
 def _change(material: Material, known: Ints) -> tuple[Change, list[Span]]:
     """By stories, which keep their ids through any merge, split or rebuild of dossiers."""
-    is_known = np.isin(material.hits.ids, known)
+    is_known = is_among(material.hits.ids, known)
     old, new = material.hits.where(is_known), material.hits.where(~is_known)
     news = material.news(old, new) if len(old) and len(new) else []
-    dossiers = len(np.setdiff1d(new.dossiers, old.dossiers))
+    dossiers = int((~is_among(new.per_dossier[0], old.dossiers)).sum())
     return Change(not len(old), len(new), dossiers, []), news
 
 
@@ -115,7 +119,7 @@ def _item(outline: _Outline, citer: Citer) -> Item:
         outline.headline,
         next(iter(citer.cite(outline.headed)), None),
         len(material.in_period),
-        len(np.unique(material.in_period.sources)),
+        len(tally(material.in_period.sources)[0]),
         material.hits.per_day(),
         citer.cite(outline.summary),
         outline.change and replace(outline.change, passages=citer.cite(outline.news)),

@@ -16,6 +16,7 @@ from tidings.store.cards import Card, load_cards
 from tidings.store.correcting.actions import LONGEST_HEADLINE, Corrector
 from tidings.store.correcting.history import Correction, history, undo
 from tidings.store.database import Connection
+from tidings.store.redirects import follow
 from tidings.store.search.hits import find
 from tidings.web.access import Analyst, Db
 from tidings.web.addresses import FormId, Id, PageNumber
@@ -91,9 +92,9 @@ def correct(
     with db.write() as connection:
         corrector = Corrector(connection, viewer.account.id, dossier_id)
         _apply(corrector, form)
-        card = find_card(connection, "members", "dossier", corrector.dossier_id)
-        done = history(connection, card.id)[0].description
-    return redirect(request, f"{card.path}/correct", notice=f"{done}.")
+        present = follow(connection, "dossier", corrector.dossier_id)
+        done = history(connection, present)[0].description
+    return redirect(request, f"/dossiers/{present}/correct", notice=f"{done}.")
 
 
 def _apply(corrector: Corrector, form: CorrectionForm) -> None:
