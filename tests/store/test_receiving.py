@@ -9,7 +9,6 @@ from sqlalchemy import func, select
 from tests import news
 from tidings.model.story import Story
 from tidings.model.story_identity import content
-from tidings.store.deleted import remember_deleted
 from tidings.store.housekeeping.stories import delete_stories
 from tidings.store.inputs import add_input
 from tidings.store.matching import fingerprint
@@ -127,6 +126,5 @@ def test_nor_does_an_edit_of_a_story_deleted_for_good(each_db, changes, returns)
     story = replace(FERRY, external_id="1", url=None)
     ids = store(each_db, story).story_ids
     with each_db.write() as connection:
-        remember_deleted(connection, ids)
         delete_stories(connection, ids, for_good=True)
     assert store(each_db, replace(story, **changes)).added == returns

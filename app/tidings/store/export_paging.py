@@ -8,6 +8,7 @@ from sqlalchemy import Column, Connection, select
 from tidings.model.errors import NotFoundError
 from tidings.query.tree import Query, Within, all_of
 from tidings.store.audience import Audience, visible
+from tidings.store.bulk import prefer_indexes
 from tidings.store.bursts import all_bursts
 from tidings.store.database import Database
 from tidings.store.export import BurstRow, DossierRow, StoryRow, dossier_rows, story_rows
@@ -70,5 +71,6 @@ def _pages(
         ids = fetch_ids(connection, select(key).where(matching(connection, query, audience)))
     for start in range(0, len(ids), _PAGE):
         with db.read() as connection:
+            prefer_indexes(connection)
             page = rows(connection, ids[start : start + _PAGE].tolist(), audience)
         yield page
