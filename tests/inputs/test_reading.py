@@ -135,3 +135,9 @@ def test_preview(tmp_path):
     assert [(c.name, c.samples) for c in seen.other_columns] == [("Pagina", ("1", "2", "3"))]
     assert [column.name for column in seen.columns_question.columns] == ["Kop", "Wanneer"]
     assert seen.date_order_question.example == "01/02/2024"
+
+
+def test_rows_that_open_with_a_long_text_are_streamed_too(read_file, monkeypatch):
+    monkeypatch.setattr(limits, "DOCUMENT_BYTES", 100_000)
+    row = '{"text": "' + "The dam holds. " * 5_000 + '"}\n'
+    assert [len(story.text) for story in read_file("long.jsonl", row * 2)] == [74_999] * 2

@@ -31,7 +31,7 @@ def test_speech_is_recognised_once(tmp_path, settings, monkeypatch):
     heard = [cues(MARKED)]
     monkeypatch.setattr(speech, "recognise", lambda *_: heard.pop())
     show = Story(recording=str(record(tmp_path / "a.m4a")), medium="audio", source="Harbour Radio")
-    item = keep(Untranscribed(show), settings.media)
+    item = Untranscribed(keep(show, settings.media))
     stories = transcribe(item, settings)
     assert [(s.source, s.recording) for s in stories] == [
         ("Harbour Radio", item.show.recording)

@@ -7,10 +7,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from tidings.inputs.dates import Moment
-from tidings.model.story import Story
-
-# The same for every file: a story's identity includes its source, and files overlap.
-UNKNOWN_SOURCE = "Unknown source"
+from tidings.model.story import UNKNOWN_SOURCE, Story
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")

@@ -6,6 +6,8 @@ from typing import Any, Literal
 from msgspec import Struct, field
 
 Medium = Literal["text", "audio", "video"]
+# The same for every file: a story's identity includes its source, and files overlap.
+UNKNOWN_SOURCE = "Unknown source"
 
 
 class Story(Struct, kw_only=True):

@@ -25,7 +25,7 @@ def queue_fetches(
     patience: datetime,
 ) -> None:
     """`links` come with their servers. Each takes the place of one for an earlier wording."""
-    rows = [
+    rows: list[dict[str, Any]] = [
         {
             "input_id": input_id,
             "key": fingerprint(link.story).key,
@@ -39,7 +39,7 @@ def queue_fetches(
         for server, link in links
     ]
     if rows:
-        keys = [fingerprint(link.story).key for _, link in links if link.kind == "article"]
+        keys = [row["key"] for row in rows if row["kind"] == "article"]
         outdated = fetches.c.input_id == input_id, among(connection, fetches.c.key, keys)
         connection.execute(fetches.delete().where(*outdated))
         connection.execute(fetches.insert(), rows)

@@ -4,11 +4,10 @@ from collections.abc import Iterable
 
 from sqlalchemy import Connection, select
 
+from tidings.model.story import UNKNOWN_SOURCE
 from tidings.model.story_identity import source_spelling
 from tidings.store.bulk import among
 from tidings.store.tables.received import source_spellings, sources
-
-UNKNOWN_SOURCE = "Unknown source"
 
 
 def source_ids(connection: Connection, written: Iterable[str]) -> dict[str, int]:

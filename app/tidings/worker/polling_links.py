@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from msgspec.structs import replace
 
 from tidings.inputs.cleaning import storable
+from tidings.inputs.document import Item
 from tidings.inputs.live import schedule
 from tidings.inputs.live.addresses import without_credentials
 from tidings.inputs.live.articles import fetch_article, outweighs, pause_after
@@ -28,7 +29,8 @@ from tidings.store.feeds import get_live_input
 from tidings.store.feeds_health import add_problems
 from tidings.store.receiving import receive
 from tidings.worker.context import Context
-from tidings.worker.reading import Item, kept, queue_transcription
+from tidings.worker.reading import queue_transcription
+from tidings.worker.recordings import kept
 
 _log = logging.getLogger(__name__)
 
@@ -56,7 +58,7 @@ def fetch_link(context: Context, guard: Guard, robots: Robots, link: Link) -> li
     if link.kind == "article":
         return [fetch_article(guard, robots, link.story)]
     with TemporaryDirectory(prefix="tidings-") as folder:
-        return list(kept(fetch_episode(guard, link, Path(folder)), context.settings))
+        return list(kept(fetch_episode(guard, link, Path(folder)), context.settings.media))
 
 
 def store_overdue_teasers(context: Context) -> None:

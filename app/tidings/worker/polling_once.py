@@ -10,7 +10,7 @@ from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
 from urllib.parse import unquote, urlsplit
 
-from tidings.inputs.document import Document
+from tidings.inputs.document import Document, Item
 from tidings.inputs.formats import feed, page
 from tidings.inputs.live.addresses import without_credentials
 from tidings.inputs.live.articles import pause_after
@@ -27,7 +27,6 @@ from tidings.store.feeds import get_live_input
 from tidings.store.feeds_health import add_problems
 from tidings.worker.context import Context
 from tidings.worker.polling_links import fetch_link, rejection, with_stored_text
-from tidings.worker.reading import Item
 
 _NAME_CHARACTERS = 60  # four bytes each still make a file's name
 

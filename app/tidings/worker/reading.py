@@ -7,8 +7,9 @@ from pathlib import Path
 
 import msgspec
 
+from tidings.inputs.document import Item
 from tidings.inputs.reading import read
-from tidings.model.errors import InputError, TidingsError
+from tidings.model.errors import InputError
 from tidings.model.jobs import Input, Job
 from tidings.model.recording import Untranscribed
 from tidings.model.story import Reject, Story
@@ -23,9 +24,8 @@ from tidings.store.withdrawal import exclude
 from tidings.worker.context import Context
 from tidings.worker.executor import Failure, Pool
 from tidings.worker.folders import read_folder
-from tidings.worker.recordings import keep, transcribe
+from tidings.worker.recordings import kept, transcribe
 
-Item = Story | Untranscribed | Reject
 _SLICE_ITEMS = 4_000  # a fifth of a second in the database, after which other writers get a turn
 _SLICE_CHARACTERS = 2_000 * _SLICE_ITEMS
 # A commit writes each index page that it touched, and in a large index every story touches its own.
@@ -61,7 +61,7 @@ def store_items(context: Context, job: Job, source: Input, items: Iterable[Item]
     """Commit in slices, and leave the job to the coordinator, which places its stories."""
     corrected: set[int] | None = set() if job.details.get("corrected") else None
     recordings = 0
-    for part in _slices(kept(items, context.settings)):
+    for part in _slices(kept(items, context.settings.media)):
         stories = [item for item in part if isinstance(item, Story)]
         with context.database.write() as connection:
             if context.stopping.is_set() or not update_job(connection, job.id, state="running"):
@@ -103,19 +103,6 @@ def _input_of(context: Context, job: Job) -> Input:
 
 def _transcribe(settings: Settings, recordings: list[Untranscribed]) -> list[list[Story]]:
     return [transcribe(recording, settings) for recording in recordings]
-
-
-def kept(items: Iterable[Item], settings: Settings) -> Iterator[Item]:
-    """With their recordings in the media folder."""
-    for item in items:
-        story = item.show if isinstance(item, Untranscribed) else item
-        if isinstance(item, Reject) or isinstance(story, Reject) or not story.recording:
-            yield item
-            continue
-        try:
-            yield keep(item, settings.media)
-        except TidingsError as error:
-            yield Reject(story.origin, "", str(error))
 
 
 def _slices(items: Iterable[Item]) -> Iterator[list[Item]]:

@@ -4,7 +4,7 @@ import hashlib
 import os
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
@@ -13,31 +13,40 @@ from uuid import uuid4
 import msgspec
 from msgspec.structs import replace
 
+from tidings.inputs.document import Item
+from tidings.model.errors import TidingsError
 from tidings.model.recording import Cue, Untranscribed, thumbnail_name
-from tidings.model.story import Story
+from tidings.model.story import Reject, Story
 from tidings.settings import Settings
 
 THUMBNAIL_SECONDS = 20  # into the segment: by then the presenter has given way to pictures
 _KEPT = re.compile(r"[0-9a-f]{32}/playable\.\w+")
 
 
-def keep(item: Story | Untranscribed, media: Path) -> Story | Untranscribed:
-    """The item with `recording` as the name of a playable copy in the media folder."""
-    if isinstance(item, Story):
-        return _keep(item, media)
-    return Untranscribed(_keep(item.show, media))
+def kept(items: Iterable[Item], media: Path) -> Iterator[Item]:
+    """With their recordings in the media folder."""
+    for item in items:
+        story = item.show if isinstance(item, Untranscribed) else item
+        if isinstance(story, Reject) or not story.recording:
+            yield item
+            continue
+        try:
+            yield keep(story, media) if story is item else Untranscribed(keep(story, media))
+        except TidingsError as error:
+            yield Reject(story.origin, "", str(error))
 
 
-def _keep(story: Story, media: Path) -> Story:
+def keep(story: Story, media: Path) -> Story:
+    """The story with `recording` as the name of a playable copy in the media folder."""
     if story.recording is None or _KEPT.fullmatch(story.recording):
         return story
     source = Path(story.recording)
     status = source.stat()
     folder = media / _digest(source, status.st_size, status.st_mtime_ns)
     playable = next(folder.glob("playable.*"), None) or _make_playable(source, folder)
-    kept = replace(story, recording=f"{folder.name}/{playable.name}")
-    _make_thumbnail(kept, media)
-    return kept
+    story = replace(story, recording=f"{folder.name}/{playable.name}")
+    _make_thumbnail(story, media)
+    return story
 
 
 def transcribe(item: Untranscribed, settings: Settings) -> list[Story]:

@@ -75,9 +75,9 @@ def _files_of_show(document: Document) -> list[Path]:
     folder = document.path.parent
     if folder not in document.shows:
         document.shows.clear()
-        document.shows[folder] = by_stem = defaultdict(list)
+        document.shows[folder] = defaultdict(list)
         for path in sorted(folder.iterdir()):
-            by_stem[_stem(path)].append(path)
+            document.shows[folder][_stem(path)].append(path)
     return document.shows[folder][_stem(document.path)]
 
 
