@@ -3,7 +3,7 @@
     python -m benchmarks.search a/disclosed/home [--peer-file stories.db]
 
 Both are servers, asked in turn over a socket for 20 stories and the 20 commonest values of seven
-facets. The words are drawn from titles, and each is asked for once, so no answer is remembered.
+facets. The words are drawn from titles, and are timed the first time and when asked again.
 Datasette gets an immutable file, an optimised FTS5 index with Porter stemming, and no time limits,
 so that it finishes its counts. Its table keeps no texts, since its facets would read them all, so
 unlike Tidings it makes no snippets.
@@ -24,6 +24,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import httpx2
+import psutil
 import typer
 
 from benchmarks.harness import serving
@@ -34,7 +35,7 @@ from tidings.store.schema import open_database
 
 # The least and most stories that a word has, and how many such words are asked for.
 BANDS = (1, 9, 40), (10, 99, 40), (100, 999, 20), (1000, 9999, 6), (10_000, 10**9, 3)
-WARM_UP = 20  # rare words that are asked for first, and not timed
+WARM_UP = 150  # rare words that are asked for first, and not timed
 PLAIN_FACETS = ("source", "medium", "language")
 LIST_FACETS = ("person", "org", "place", "topic")
 
@@ -104,12 +105,18 @@ def serving_datasette(path: Path) -> Iterator[str]:
 
 
 def compare(ours: str, theirs: str, drawn: list[list[str]]) -> None:
-    client = httpx2.Client(timeout=600, trust_env=False)
+    plain = {"Accept-Encoding": "identity"}  # Datasette does not compress its answers
+    client = httpx2.Client(headers=plain, timeout=600, trust_env=False)
 
     def ask(address: str, **parameters: object) -> tuple[float, Any]:
         start = time.perf_counter()
         answer = client.get(address, params=parameters).raise_for_status()
         return 1000 * (time.perf_counter() - start), answer.json()
+
+    def cpu_seconds() -> list[float]:
+        servers = psutil.Process().children()
+        servers.sort(key=lambda each: "datasette" in each.cmdline())
+        return [sum(each.cpu_times()[:2]) for each in servers]
 
     def race(word: str) -> tuple[int, int, float, float]:
         our_time, our = ask(ours, q=word)
@@ -122,11 +129,19 @@ def compare(ours: str, theirs: str, drawn: list[list[str]]) -> None:
     time.sleep(5)
     for word in drawn[0]:
         race(word)
-    print("Medians: the stories that each found, and its milliseconds")
-    print(f"{'words':>5}{'Tidings':>9}{'Datasette':>11}{'Tidings':>9}{'Datasette':>11}{'ratio':>7}")
+    print("Tidings / Datasette: median stories found, median ms, and mean CPU ms of the server")
     for words in filter(None, drawn[1:]):
-        found, also, we, they = map(statistics.median, zip(*map(race, words), strict=True))
-        print(f"{len(words):5}{found:9,.0f}{also:11,.0f}{we:9.1f}{they:11.1f}{they / we:7.1f}")
+        for turn in ("first", "again"):
+            before = cpu_seconds()
+            found, also, we, they = map(statistics.median, zip(*map(race, words), strict=True))
+            spent = zip(before, cpu_seconds(), strict=True)
+            our_cpu, their_cpu = (1000 * (end - start) / len(words) for start, end in spent)
+            print(
+                f"{len(words):3} words, {turn}  {found:7,.0f} / {also:<7,.0f}"
+                f"  {we:6.1f} / {they:<7.1f} {they / we:5.1f} times"
+                f"  {our_cpu:6.1f} / {their_cpu:<7.1f} {their_cpu / our_cpu:5.1f} times",
+                flush=True,
+            )
 
 
 def main(

@@ -1,14 +1,15 @@
 """The passage of a story that shows best why it matches, with the matching words marked."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice, pairwise
+from itertools import accumulate, chain, islice, pairwise
 
 from tidings.query.patterns import Phrase, indexed_language, phrases
 from tidings.query.tree import Filter, Near, Query, Words, sought
-from tidings.query.words import Word, find_words, fold, is_unspaced, split_words, stem
+from tidings.query.words import find_words, fold, index_terms, is_unspaced, split_words
 
 Span = tuple[int, int]
 
@@ -17,15 +18,17 @@ _STEP = 170  # within a long sentence a passage starts about this often
 _RUN_UP = 100
 _LONG_WORD = 30
 _MOST_TRIED = 12  # promising passages that are read word by word
-_ENOUGH = 3  # passages that seem to have everything; one of them will
 _MOST_MARKED = 20  # words and phrases of one query
-_START = re.compile(
-    rf"\S(?:.{{0,{_STEP}}}?(?:[.!?][\"”’]?\s+(?=[^a-z\s])|\n\s*\n|[。！？]|$)|.{{0,{_STEP}}}\s|.{{0,{_STEP}}})",
-    re.DOTALL,
+# It opens with one class of characters, for which `re` scans quickly.
+_SENTENCE_BREAK = re.compile(
+    r"[.!?\n。！？](?:(?<=[.!?])[\"”’]?\s+(?=[^a-z\s])|(?<=\n)\s*\n|(?<=[。！？]))"
 )
+_STRETCH = re.compile(
+    rf"\S(?:.{{0,{_STEP}}}\W{{0,5}}\Z|.{{0,{_STEP}}}\s|.{{0,{_STEP}}})", re.DOTALL
+)
+_NEEDS_FOLDING = re.compile(r"[^\x00-\x7f–—‘’“”]")
 _ENDS_SENTENCE = re.compile(r"(?:[.!?。！？][\"”’]?|\n\s*\n)\s*$")
 _UNFINISHED_WORD = re.compile(rf"\s\S{{0,{_LONG_WORD - 1}}}$")
-_RUN = re.compile(r"\S+")
 _IN_THE_TEXT = ("person", "org", "place", "name", "keyword")
 
 
@@ -68,12 +71,14 @@ def snippet(text: str, wanted: Sequence[Words], language: str) -> Snippet:
     wanted = [each for each in wanted if not each.title_only]
     best, start = 0, 0
     found: list[Span] = []
-    for promise, candidate in _promising(text, wanted, language):
+    for promise, candidate in islice(_promising(text, wanted, language), _MOST_TRIED):
         if promise <= best:
             break
         matches = list(_matches(_passage(text, candidate), wanted, language))
         if (count := len({which for which, _ in matches})) > best:
             best, start, found = count, candidate, _joined(span for _, span in matches)
+        if best == len(wanted):
+            break
     if not _opens_sentence(text, start):
         start = _with_run_up(text, start, found[-1][1])
         found = marks(_passage(text, start), wanted, language)
@@ -106,27 +111,38 @@ def _passage(text: str, start: int) -> str:
     return passage if start + _LENGTH >= len(text) else _UNFINISHED_WORD.sub("", passage)
 
 
-def _promising(text: str, wanted: Sequence[Words], language: str) -> list[tuple[int, int]]:
-    """(How much of what is wanted a passage may hold, its start), by a quick look at letters."""
+def _promising(text: str, wanted: Sequence[Words], language: str) -> Iterator[tuple[int, int]]:
+    """(How much of what is wanted a passage may hold, its start), by a quick look at letters.
+
+    The most promising come first, and the text is read no further than is needed for the next.
+    """
     clues = [_clue(each, indexed_language(language)) for each in wanted]
     if not clues:
-        return []
-    starts, present, complete = [], [], 0
-    for piece in _START.finditer(text):
-        plain = fold(text[piece.start() : piece.end() + _LONG_WORD])
-        own = len(piece[0])
-        found = (clue.search(plain) for clue in clues)
-        starts.append(piece.start())
-        present.append({at for at, match in enumerate(found) if match and match.start() < own})
-        complete += len(present[-1]) == len(clues)
-        if complete == _ENOUGH:
-            break
-    scored = [
-        (len(here | following), start)
-        for start, (here, following) in zip(starts, pairwise([*present, set()]), strict=True)
-        if here
-    ]
-    return list(islice(sorted(scored, key=lambda each: -each[0]), _MOST_TRIED))
+        return
+    seen = ((start, _present(clues, text, start, end)) for start, end in _stretches(text))
+    partial = []
+    for (start, here), (_, following) in pairwise(chain(seen, [(0, set())])):
+        if len(here | following) == len(clues) and here:
+            yield len(clues), start
+        elif here:
+            partial.append((len(here | following), start))
+    yield from sorted(partial, key=lambda each: -each[0])
+
+
+def _stretches(text: str) -> Iterator[Span]:
+    """The sentences, with long ones in pieces."""
+    breaks = (each.end() for each in _SENTENCE_BREAK.finditer(text))
+    for start, end in pairwise(chain([0], breaks, [len(text)])):
+        for stretch in _STRETCH.finditer(text, start, end):
+            yield stretch.span()
+
+
+def _present(clues: Sequence[re.Pattern[str]], text: str, start: int, end: int) -> set[int]:
+    """Which of the clues begin in this stretch."""
+    piece = text[start : end + _LONG_WORD]
+    plain = piece.lower() if piece.isascii() or not _NEEDS_FOLDING.search(piece) else fold(piece)
+    found = (clue.search(plain) for clue in clues)
+    return {at for at, match in enumerate(found) if match and match.start() < end - start}
 
 
 @lru_cache(maxsize=1024)
@@ -135,7 +151,9 @@ def _clue(words: Words, language: str) -> re.Pattern[str]:
     terms = min((phrase.terms for phrase in phrases(words, language)), key=lambda t: len(t[-1]))
     if any(map(is_unspaced, terms)):
         return re.compile(re.escape(terms[0]))
-    return re.compile(r"\b" + r"\w*(?:['’]s)?\W+".join(map(_opening, terms[:3])))
+    words = r"\w*(?:['’]s)?\W+".join(map(_opening, terms[:3]))
+    # A word's start is checked after its first letter, so that `re` can scan for that letter.
+    return re.compile(re.sub(r"^(\[iy]|.)", r"\1(?<!\\w.)", words))
 
 
 def _opening(term: str) -> str:
@@ -148,27 +166,37 @@ def _matches(text: str, wanted: Sequence[Words], language: str) -> Iterator[tupl
     """(Which of the wanted, where)."""
     if not wanted:
         return
-    words = [
-        (run.start(), word) for run in _RUN.finditer(text) for word in _terms(run[0], language)
-    ]
-    terms = [word.folded for _, word in words]
+    per_run = [_terms(run, language) for run in text.split()]
+    terms = list(chain.from_iterable(per_run))
     for which, each in enumerate(wanted):
         if len(each.words) == 1 and len(each.words[0]) == 1 and is_unspaced(each.words[0]):
             yield from ((which, match.span()) for match in re.finditer(each.words[0], text))
             continue
         for phrase in phrases(each, indexed_language(language)):
             for at in _places(phrase, terms):
-                (before, first), (after, last) = words[at], words[at + len(phrase.terms) - 1]
-                yield which, (before + first.start, after + last.end)
+                first, last = _located(text, per_run, at, at + len(phrase.terms) - 1)
+                yield which, (first[0], last[1])
 
 
 @lru_cache(maxsize=50_000)
-def _terms(run: str, language: str) -> tuple[Word, ...]:
-    return tuple(word._replace(folded=stem(word.folded, language)) for word in find_words(run))
+def _terms(run: str, language: str) -> tuple[str, ...]:
+    return tuple(index_terms(run.strip(',.;:!?"“”()'), language))  # a bare word is split sooner
+
+
+def _located(text: str, per_run: Sequence[Sequence[str]], *places: int) -> Iterator[Span]:
+    """Where the terms at these places stand in the text."""
+    terms_before = list(accumulate(map(len, per_run), initial=0))
+    for place in places:
+        number = bisect_right(terms_before, place) - 1
+        rest = text.split(None, number)[-1].lstrip()
+        word = list(find_words(rest.split(None, 1)[0]))[place - terms_before[number]]
+        yield len(text) - len(rest) + word.start, len(text) - len(rest) + word.end
 
 
 def _places(phrase: Phrase, terms: list[str]) -> Iterator[int]:
     *opening, last = phrase.terms
+    if not phrase.prefix and last not in terms:
+        return
     for at, term in enumerate(terms[len(opening) :]):
         ends = term.startswith(last) if phrase.prefix else term == last
         if ends and terms[at : at + len(opening)] == opening:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import chain
 
-from sqlalchemy import Connection, Text, cast, select
+from sqlalchemy import Connection, Text, bindparam, cast, select
 
 from tidings.model.errors import NotFoundError
 from tidings.store.audience import Audience, visible
@@ -18,7 +18,9 @@ from tidings.store.browsing.roll import (
 from tidings.store.bulk import among
 from tidings.store.cards import Card, Quote, load_brief_cards, load_cards
 from tidings.store.codec import unpack_labels
+from tidings.store.lookups import KeyedQuery, Lookup
 from tidings.store.redirects import dossier_of_dissolved, follow, follow_all
+from tidings.store.search.arrays import fetch_columns
 from tidings.store.tables.base import Group
 from tidings.store.tables.derived import CARD_TABLES, dossier_cards, dossiers
 from tidings.store.tables.received import sources, stories
@@ -89,22 +91,25 @@ def read_chronology(connection: Connection, audience: Audience, card: Card) -> l
 
 
 def _related(connection: Connection, audience: Audience, card: Card) -> list[Card]:
-    own = connection.execute(select(dossiers).where(dossiers.c.id == card.id)).one()
-    following = (
-        select(*dossiers.c["id", "related"])
-        .join_from(dossiers, dossier_cards, dossier_cards.c.id == dossiers.c.id)
-        .where(
-            dossier_cards.c.last_day.between(
-                own.last_window_day, own.last_window_day + _FOLLOWING_DAYS
-            ),
-            dossier_cards.c.reports > 1,
-            visible(dossier_cards, audience),
-            cast(dossiers.c.related, Text).contains(str(card.id)),  # spares parsing the others
-        )
-        .order_by(dossier_cards.c.last_day)
+    asked = select(*dossiers.c["last_window_day", "related"]).where(dossiers.c.id == card.id)
+    last, related = connection.execute(asked).one()
+    cards = dossier_cards.c
+    following = select(cards.id, cards.last_day).where(
+        cards.last_day.between(last, last + _FOLLOWING_DAYS),
+        cards.reports > 1,
+        visible(dossier_cards, audience),
     )
-    later = [each for each, related in connection.execute(following) if card.id in related]
-    ids = dict.fromkeys([*follow_all(connection, "dossier", own.related).values(), *later])
+    ends = dict(zip(*(each.tolist() for each in fetch_columns(connection, following)), strict=True))
+    likely = _mentioning(connection, ends, digits=str(card.id))
+    later = sorted((each for each, others in likely if card.id in others), key=ends.__getitem__)
+    ids = dict.fromkeys([*follow_all(connection, "dossier", related).values(), *later])
     ids.pop(card.id, None)
-    asked = list(ids)[: 2 * _RELATED_SHOWN]  # some will be gone or private
-    return load_brief_cards(connection, audience, "dossier", asked)[:_RELATED_SHOWN]
+    tried = list(ids)[: 2 * _RELATED_SHOWN]  # some will be gone or private
+    return load_brief_cards(connection, audience, "dossier", tried)[:_RELATED_SHOWN]
+
+
+@Lookup
+def _mentioning() -> KeyedQuery:
+    """The test of their text spares parsing the lists of all the others."""
+    has_digits = cast(dossiers.c.related, Text).contains(bindparam("digits"))
+    return dossiers.c.id, select(*dossiers.c["id", "related"]).where(has_digits)

@@ -43,7 +43,7 @@ def fetch_columns(connection: Connection, query: Select[*tuple[Any, ...]]) -> li
     return [
         np.fromiter(map(_codes.__getitem__, json.decode(value or "[]")), np.int64)
         if isinstance(column.type, Text)
-        else np.fromstring(value or "", np.int64, sep=",")
+        else integers(value)
         for column, value in zip(columns, row, strict=True)
     ]
 
@@ -51,6 +51,11 @@ def fetch_columns(connection: Connection, query: Select[*tuple[Any, ...]]) -> li
 def fetch_ids(connection: Connection, query: Select[int]) -> Ints:
     """Each id once, ascending."""
     return distinct(fetch_columns(connection, query)[0])
+
+
+def integers(joined: str | None) -> Ints:
+    """From a text with commas between them."""
+    return np.fromstring(joined or "", np.int64, sep=",")
 
 
 def distinct(ids: Ints) -> Ints:

@@ -15,6 +15,7 @@ from tidings.query.patterns import INDEXED_LANGUAGES, Pair, Pattern, Phrase, eve
 from tidings.query.tree import Near, Words
 from tidings.store.bulk import among
 from tidings.store.lookups import KeyedQuery, Lookup
+from tidings.store.search.arrays import Ints, distinct, integers
 
 _TITLE_WEIGHT = 4.0
 _BUFFER_BYTES = 64 << 20  # a whole batch becomes one segment, which saves most merging
@@ -48,17 +49,14 @@ def indexed(name: str) -> Select[int]:
 
 
 def having(name: str, leaves: Sequence[Words | Near]) -> Select[int]:
-    marks: dict[str, list[str]] = defaultdict(list)
-    for language in INDEXED_LANGUAGES:
-        wanted = " AND ".join(_pattern(pattern(leaf, language)) for leaf in leaves)
-        marks[wanted].append(f'"_{language}"')
-    # English is reached by ruling out the rest, which spares reading its very long list of marks.
-    english, *others = marks
-    ruled_out = "".join(f" NOT {mark}" for wanted in others for mark in marks[wanted])
-    marked = (f"(({' OR '.join(marks[wanted])}) AND {wanted})" for wanted in others)
     index = _table(name)
-    expression = " OR ".join([f"(({english}){ruled_out})", *marked])
-    return select(index.c.rowid).where(index.c[name].match(expression))
+    return select(index.c.rowid).where(index.c[name].match(_expression(leaves)))
+
+
+def listed(connection: Connection, name: str, leaf: Words | Near, first: int, last: int) -> Ints:
+    joined = f"SELECT group_concat(rowid) FROM {name}(?) WHERE rowid BETWEEN ? AND ?"
+    found = connection.exec_driver_sql(joined, (_expression([leaf]), first, last))
+    return distinct(integers(found.scalar()))
 
 
 def scores(
@@ -79,6 +77,18 @@ def _scored(name: str) -> KeyedQuery:
 @cache
 def _table(name: str) -> TableClause:
     return table(name, column("rowid", Integer), column(name))
+
+
+def _expression(leaves: Sequence[Words | Near]) -> str:
+    marks: dict[str, list[str]] = defaultdict(list)
+    for language in INDEXED_LANGUAGES:
+        wanted = " AND ".join(_pattern(pattern(leaf, language)) for leaf in leaves)
+        marks[wanted].append(f'"_{language}"')
+    # English is reached by ruling out the rest, which spares reading its very long list of marks.
+    english, *others = marks
+    ruled_out = "".join(f" NOT {mark}" for wanted in others for mark in marks[wanted])
+    marked = (f"(({' OR '.join(marks[wanted])}) AND {wanted})" for wanted in others)
+    return " OR ".join([f"(({english}){ruled_out})", *marked])
 
 
 def _pattern(wanted: Pattern) -> str:

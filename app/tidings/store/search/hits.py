@@ -20,7 +20,7 @@ from tidings.query.tree import (
     Query,
     Within,
     Words,
-    split_text,
+    conjuncts,
 )
 from tidings.store.audience import Audience
 from tidings.store.search.arrays import Ints, Mask, codes_of, fetch_ids, is_among, looked_up, tally
@@ -85,19 +85,18 @@ class Hits:
 
 def find(connection: Connection, query: Query, audience: Audience) -> Hits:
     """The same stories as `conditions.matching`: the database lists ids, NumPy combines them."""
-    text, rest = split_text(query)
-    evaluation = _Evaluation(connection, audience)
-    if text:
-        ids: Ints | None = stories_with(connection, text)
-    else:
-        ids = next((some for part in rest if (some := evaluation.bound(part)) is not None), None)
+    evaluation, rest = _Evaluation(connection, audience), list(conjuncts(query))
+    bounded = ((part, some) for part in rest if (some := evaluation.bound(part)) is not None)
+    first, ids = next(bounded, (None, None))
+    if isinstance(first, Words | Near | Filter):
+        rest.remove(first)
     if ids is None and query and not PLACEMENTS.is_loaded(connection):
         filtered = select(placements.c.story_id).where(matching(connection, query, audience))
         ids, rest = fetch_ids(connection, filtered), []
 
     rows = PLACEMENTS.everything(connection) if ids is None else PLACEMENTS.rows_of(connection, ids)
     for part in rest:
-        rows = rows.where(evaluation.holds(part, rows))
+        rows = rows.where(evaluation.holds(part, rows)) if len(rows) else rows
     return _seen_by(audience, rows)
 
 
@@ -146,7 +145,7 @@ class _Evaluation:
         self, leaf: Words | Near | Within | Filter
     ) -> tuple[str, Ints | Collection[int] | Collection[str]]:
         if isinstance(leaf, Words | Near):
-            return "story_id", stories_with(self._connection, [leaf])
+            return "story_id", stories_with(self._connection, leaf)
         wanted = membership(self._connection, leaf, self._audience)
         name = wanted.column.name
         if wanted.mirrored:

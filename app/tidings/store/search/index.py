@@ -11,6 +11,7 @@ from tidings.query.tree import Near, Words
 from tidings.query.words import is_unspaced
 from tidings.store.generation import LIVE, Generation
 from tidings.store.search import fts5, tsvector
+from tidings.store.search.arrays import Ints
 
 IndexRow = tuple[int, str, IndexEntry]  # story id, the language in which it was stemmed, terms
 
@@ -30,6 +31,11 @@ class Engine(Protocol):
 
     def having(self, name: str, leaves: Sequence[Words | Near], /) -> Select[int]:
         """The stories that match all of the leaves; one may be listed more than once."""
+
+    def listed(
+        self, connection: Connection, name: str, leaf: Words | Near, first: int, last: int, /
+    ) -> Ints:
+        """Those from `first` to `last` that match the leaf: each once, ascending."""
 
     def scores(
         self, connection: Connection, name: str, words: Sequence[Words], ids: Collection[int], /

@@ -1,7 +1,8 @@
-"""Columns of large tables kept in memory, and brought up to date by what each revision changed."""
+"""Columns kept in memory, and brought up to date by what each revision changed."""
 
 import time
-from collections.abc import Collection
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from threading import Lock
@@ -51,7 +52,7 @@ class _Copy:
 
 
 _snapshots: WeakKeyDictionary[Connection, _Snapshot] = WeakKeyDictionary()
-_mirrors: list["Mirror"] = []
+preloads: list[Callable[[Connection], object]] = []  # each brings some mirrors up to date
 
 
 def take_revision(connection: Connection, dossier_ids: Collection[int]) -> None:
@@ -72,8 +73,8 @@ def current_revision(connection: Connection) -> int:
 
 def load_mirrors(db: Database) -> None:
     with db.read() as connection:
-        for mirror in _mirrors:
-            mirror.everything(connection)
+        for load in preloads:
+            load(connection)
 
 
 def keep_mirrors(db: Database) -> NoReturn:
@@ -84,22 +85,18 @@ def keep_mirrors(db: Database) -> NoReturn:
         time.sleep(_FOLLOW_SECONDS)
 
 
-class Mirror:
-    """The rows of a query whose first column, the key, is a story or else `dossier_id`.
+class Kept(ABC):
+    """Rows in memory that follow revisions. Their first column is `story_id` or `dossier_id`.
 
     Unless there is a `dossier_id` too, the rows of a story that is gone linger, unasked for.
     """
 
-    def __init__(self, query: Select[*tuple[Any, ...]], *, preloaded: bool = True) -> None:
-        self._query = query
-        self._key = query.selected_columns[0]
+    def __init__(self) -> None:
         self._copies: WeakKeyDictionary[Engine, _Copy] = WeakKeyDictionary()
         self._lock = Lock()
-        if preloaded:
-            _mirrors.append(self)
 
     def is_loaded(self, connection: Connection) -> bool:
-        """Whether it can answer without reading the whole table first."""
+        """Whether it can answer without reading everything first."""
         known = self._copies.get(connection.engine)
         return known is not None and (
             known.revision == current_revision(connection)
@@ -108,6 +105,53 @@ class Mirror:
 
     def everything(self, connection: Connection) -> Rows:
         return Rows(self._columns(connection))
+
+    @abstractmethod
+    def _read(self, connection: Connection) -> Columns:
+        """All rows."""
+
+    @abstractmethod
+    def _fetch(self, connection: Connection, ids: Ints) -> Columns:
+        """The rows with these keys."""
+
+    def _columns(self, connection: Connection) -> Columns:
+        snapshot = _snapshot(connection)
+        revision = snapshot.revision
+        known = self._copies.get(connection.engine)
+        if known and known.revision == revision:
+            return known.columns
+        with self._lock:
+            known = self._copies.get(connection.engine)
+            if known and known.revision == revision:
+                return known.columns
+            changes = _changes_for(connection, known) if known else None
+            if known and changes:
+                columns = self._patched(connection, known.columns, changes)
+                if revision < known.revision:
+                    return columns
+                copy = _Copy(revision, columns, known.revision, changes.dossier_ids)
+            else:
+                copy = _Copy(revision, self._read(connection), revision, np.empty(0, np.int64))
+            if snapshot.is_committed:
+                self._copies[connection.engine] = copy
+            return copy.columns
+
+    def _patched(self, connection: Connection, columns: Columns, changes: _Changes) -> Columns:
+        ids = changes.story_ids if "story_id" in columns else changes.dossier_ids
+        if len(changes.dossier_ids) and {"story_id", "dossier_id"} <= columns.keys():
+            were = is_among(columns["dossier_id"], changes.dossier_ids)
+            ids = np.union1d(ids, columns["story_id"][were])
+        return replaced(columns, ids, self._fetch(connection, ids)) if len(ids) else columns
+
+
+class Mirror(Kept):
+    """The rows of a query. Until they are loaded, the database answers what it can quickly."""
+
+    def __init__(self, query: Select[*tuple[Any, ...]]) -> None:
+        super().__init__()
+        self._query = query
+        self._key = query.selected_columns[0]
+        preloads.append(self.everything)
 
     def rows_of(self, connection: Connection, ids: Ints) -> Rows:
         """The rows with these keys."""
@@ -134,28 +178,6 @@ class Mirror:
             return self._fetch(connection, ids)
         return self._columns(connection)
 
-    def _columns(self, connection: Connection) -> Columns:
-        snapshot = _snapshot(connection)
-        revision = snapshot.revision
-        known = self._copies.get(connection.engine)
-        if known and known.revision == revision:
-            return known.columns
-        with self._lock:
-            known = self._copies.get(connection.engine)
-            if known and known.revision == revision:
-                return known.columns
-            changes = _changes_for(connection, known) if known else None
-            if known and changes:
-                columns = self._patched(connection, known.columns, changes)
-                if revision < known.revision:
-                    return columns
-                copy = _Copy(revision, columns, known.revision, changes.dossier_ids)
-            else:
-                copy = _Copy(revision, self._read(connection), revision, np.empty(0, np.int64))
-            if snapshot.is_committed:
-                self._copies[connection.engine] = copy
-            return copy.columns
-
     def _read(self, connection: Connection) -> Columns:
         last = connection.scalar(select(func.max(self._key))) or 0
         starts = range(0, last + 1, _READ_AT_ONCE)
@@ -168,13 +190,6 @@ class Mirror:
     def _select(self, connection: Connection, condition: ColumnElement[bool]) -> Columns:
         columns = fetch_columns(connection, self._query.where(condition))
         return in_order(self._query.selected_columns.keys(), columns)
-
-    def _patched(self, connection: Connection, columns: Columns, changes: _Changes) -> Columns:
-        ids = changes.dossier_ids if self._key.name == "dossier_id" else changes.story_ids
-        if len(changes.dossier_ids) and {"story_id", "dossier_id"} <= columns.keys():
-            were = is_among(columns["dossier_id"], changes.dossier_ids)
-            ids = np.union1d(ids, columns["story_id"][were])
-        return replaced(columns, ids, self._fetch(connection, ids)) if len(ids) else columns
 
 
 def _snapshot(connection: Connection) -> _Snapshot:

@@ -11,6 +11,7 @@ from tidings.store.search.arrays import Ints, Mask, distinct, is_among
 Columns = Mapping[str, NDArray[Any]]
 
 _SEARCH_COST = 100  # rows that a pass covers in the time of one binary search
+_FEW = 4000  # rows that are sorted sooner than a large vocabulary is passed over
 _BLOCK = 1 << 19  # rows; what is worked out for so many stays in the processor's cache
 
 
@@ -60,12 +61,15 @@ def totals(columns: Columns, name: str, ids: Ints, weights: Ints | int) -> tuple
     weight_of = np.zeros(ids.max(initial=0) + 1)
     weight_of[ids] = weights
     keys, codes = _keys(near), near[name]
-    sums = np.zeros(codes.max(initial=0) + 1)
+    # A few rows are numbered afresh, so that the sums need no room for all codes.
+    meanings, codes = np.unique(codes, return_inverse=True) if len(codes) < _FEW else (None, codes)
+    sums = np.zeros(int(codes.max(initial=0)) + 1)
     for start in range(0, len(keys), _BLOCK):
         block = slice(start, start + _BLOCK)
         sums += np.bincount(codes[block], weight_of.take(keys[block]), len(sums))
     present = np.flatnonzero(sums > 0)
-    return present, sums[present].astype(np.int64)
+    found = present if meanings is None else meanings[present].astype(np.int64)
+    return found, sums[present].astype(np.int64)
 
 
 def replaced(old: Columns, ids: Ints, fresh: Columns) -> Columns:

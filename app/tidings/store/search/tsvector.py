@@ -33,6 +33,7 @@ from tidings.query.limits import FARTHEST, LONGEST_PHRASE
 from tidings.query.patterns import INDEXED_LANGUAGES, Pair, Pattern, Phrase, every_phrase, pattern
 from tidings.query.tree import Near, Words
 from tidings.store.bulk import among
+from tidings.store.search.arrays import Ints, fetch_ids
 
 _TITLE_WEIGHT = 2.0
 _PART_TERMS = 3000  # of the longest kind, these still fit in 1 MB
@@ -75,6 +76,14 @@ def indexed(name: str) -> Select[int]:
 def having(name: str, leaves: Sequence[Words | Near]) -> Select[int]:
     each = [_having_one(_table(name), leaf) for leaf in leaves]
     return each[0] if len(each) == 1 else select(intersect(*each).subquery().c.story_id)
+
+
+def listed(connection: Connection, name: str, leaf: Words | Near, first: int, last: int) -> Ints:
+    index = _table(name)
+    # With less, PostgreSQL notes only the pages that match, and tests every row on them again.
+    connection.exec_driver_sql("SET LOCAL work_mem = '128MB'")
+    found = _having_one(index, leaf).where(index.c.story_id.between(first, last))
+    return fetch_ids(connection, found)
 
 
 def scores(
