@@ -1,6 +1,6 @@
 """The team's notes on dossiers and storylines. No visitor may be shown one."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
@@ -11,9 +11,14 @@ from tidings.model.errors import InputError, NotFoundError
 from tidings.model.paging import Page
 from tidings.store.bulk import among
 from tidings.store.cards import Card
-from tidings.store.subjects import FORMER_IDS, Subject, SubjectKind, present_subjects
+from tidings.store.subjects import (
+    FORMER_IDS,
+    Subject,
+    SubjectKind,
+    brief_cards_of,
+    present_subjects,
+)
 from tidings.store.tables.accounts import accounts
-from tidings.store.tables.derived import CARD_TABLES
 from tidings.store.tables.desks import notes
 
 LONGEST_NOTE = 10_000  # characters; anything longer is a briefing
@@ -110,13 +115,13 @@ def _read(connection: Connection, query: Select[*tuple[Any, ...]], **values: obj
     if not rows:
         return []
     present = present_subjects(connection, {Subject(row.kind, row.subject_id) for row in rows})
-    headlines = _headlines_of(connection, present.values())
+    cards = brief_cards_of(connection, set(present.values()))
     return [
         Note(
             row.id,
             *(subject := present[Subject(row.kind, row.subject_id)]),
-            headline=headlines.get(subject, row.headline),
-            gone=subject not in headlines,
+            headline=cards[subject].headline if subject in cards else row.headline,
+            gone=subject not in cards,
             author=row.name,
             author_id=row.account_id,
             text=row.text,
@@ -125,17 +130,3 @@ def _read(connection: Connection, query: Select[*tuple[Any, ...]], **values: obj
         )
         for row in rows
     ]
-
-
-def _headlines_of(connection: Connection, subjects: Collection[Subject]) -> dict[Subject, str]:
-    """As members see them, and only of what still exists."""
-    return {
-        Subject(kind, row.id): row.headline
-        for kind, table in CARD_TABLES.items()
-        for row in connection.execute(
-            select(*table.c["id", "headline"]).where(
-                among(connection, table.c.id, [s.id for s in subjects if s.kind == kind]),
-                table.c.for_members,
-            )
-        )
-    }

@@ -6,8 +6,9 @@ from typing import Literal, NamedTuple
 from sqlalchemy import BigInteger, Connection, Subquery, bindparam, select, union
 
 from tidings.store.bulk import among
+from tidings.store.cards import Card, load_brief_cards
 from tidings.store.redirects import follow_all
-from tidings.store.tables.derived import storyline_cards
+from tidings.store.tables.derived import CARD_TABLES, storyline_cards
 from tidings.store.tables.identity import redirects
 
 SubjectKind = Literal["dossier", "storyline", "name"]
@@ -25,6 +26,16 @@ class Subject(NamedTuple):
     @property
     def path(self) -> str:
         return f"/{self.kind}s/{self.id}"
+
+
+def brief_cards_of(connection: Connection, subjects: Collection[Subject]) -> dict[Subject, Card]:
+    """In their order, without names and without those that are gone."""
+    cards = {}
+    for kind in CARD_TABLES:
+        ids = [each.id for each in subjects if each.kind == kind]
+        for card in load_brief_cards(connection, "members", kind, ids):
+            cards[Subject(kind, card.id)] = card
+    return {each: cards[each] for each in subjects if each in cards}
 
 
 def _former_ids() -> Subquery:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from tidings.model.errors import InputError, NotFoundError
 from tidings.query.tree import Filter, Node, Within
-from tidings.store.browsing.dossier import find_card
+from tidings.store import counters
 from tidings.store.browsing.names import find_name
 from tidings.store.browsing.story_rows import StoryRow, load_story_rows
 from tidings.store.cards import Card, Quote
@@ -14,7 +14,7 @@ from tidings.store.database import Connection
 from tidings.store.notes import Note, notes_on
 from tidings.store.search.arrays import is_among
 from tidings.store.search.hits import Hits, find
-from tidings.store.subjects import Subject, SubjectKind
+from tidings.store.subjects import Subject, SubjectKind, brief_cards_of, present_subjects
 from tidings.store.triage import marks
 from tidings.store.triage.following import Covered, latest, latest_reports, who_covered
 from tidings.store.triage.mutes import add_mute, muted_as, unmute_subject
@@ -121,9 +121,12 @@ def find_subject(connection: Connection, asked: Subject) -> tuple[Subject, str]:
 
 
 def find_group(connection: Connection, asked: Subject) -> Card:
-    if asked.kind == "name" or asked.id > LARGEST_ID:
-        raise NotFoundError(f"There is no such dossier or storyline: {asked.path}.")
-    return find_card(connection, "members", asked.kind, asked.id)
+    """The brief card of what a dossier or storyline is now."""
+    if asked.id <= LARGEST_ID:
+        present = present_subjects(connection, [asked]).values()
+        for card in brief_cards_of(connection, present).values():
+            return card
+    raise NotFoundError(f"There is no {asked.kind} {asked.id}.")
 
 
 def act(
@@ -134,8 +137,8 @@ def act(
     through: int | None,
     marking: int | None,
 ) -> Standing:
-    account_id, visit = viewer.account.id, visit_of(connection, viewer)
-    through = visit.arrival if through is None else through
+    account_id = viewer.account.id
+    through = counters.current(connection, "arrival") if through is None else through
     if action == "unwatch" and find_watch(connection, account_id, asked):
         remove_watch(connection, account_id, asked)  # even of something that is gone
         return standing_of(connection, viewer, asked, through, marking)

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from importlib import import_module
 from pkgutil import walk_packages
 from threading import Lock
+from types import ModuleType
 
 from fastapi import APIRouter, FastAPI
 from starlette.concurrency import run_in_threadpool
@@ -24,16 +25,15 @@ class Routes:
         self._app, self._not_found = app, app.router.default
         self._lock = Lock()
         self._is_complete = False
-        app.include_router(_joined([static_files.__name__, *_FIRST]))
+        app.include_router(_joined([static_files.__name__, *_FIRST]), include_in_schema=False)
         app.router.default = self._route_again
 
     def complete(self) -> None:
         with self._lock:
             if not self._is_complete:
-                found = (
-                    m for p in (pages, api) for m in walk_packages(p.__path__, f"{p.__name__}.")
-                )
-                self._app.include_router(_joined(m.name for m in found if m.name not in _FIRST))
+                others = _joined(name for name in _modules(pages) if name not in _FIRST)
+                self._app.include_router(_joined(_modules(api)))
+                self._app.include_router(others, include_in_schema=False)
                 self._is_complete = True
 
     async def _route_again(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -44,9 +44,14 @@ class Routes:
         return await self._app.router(scope, receive, send)
 
 
+def _modules(package: ModuleType) -> list[str]:
+    return [found.name for found in walk_packages(package.__path__, f"{package.__name__}.")]
+
+
 def _joined(modules: Iterable[str]) -> APIRouter:
+    """One flat list is searched sooner than a router for each module would be."""
     joined = APIRouter()
     for name in modules:
         if router := getattr(import_module(name), "router", None):
-            joined.include_router(router, include_in_schema=name.startswith(api.__name__))
+            joined.routes += router.routes
     return joined

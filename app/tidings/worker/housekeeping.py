@@ -20,6 +20,7 @@ from tidings.worker.jobs import run_next_job
 from tidings.worker.recordings import discard
 
 _DELETED_AT_ONCE = 2_000
+_PAUSE_SECONDS = 0.12  # for other writers, who with SQLite try ten times a second
 _MOST_EXAMPLES = 50_000
 
 
@@ -57,6 +58,7 @@ def _remove_input(context: Context, job: Job, input_id: int) -> bool:
                 return True
             recordings = delete_stories(connection, story_ids, for_good=False)
         _discard_unused(context, recordings)
+        context.stopping.wait(_PAUSE_SECONDS)
 
 
 def _discard_unused(context: Context, recordings: Collection[str]) -> None:

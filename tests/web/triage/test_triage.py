@@ -168,6 +168,30 @@ def test_an_old_story_is_unread_in_a_watched_name(news_db, reader):
     assert texts(read(reader, f"/names/{name['id']}"), "//*[@class='divider']/b") == ["1 unread"]
 
 
+def test_the_list_of_watches_counts_as_each_of_their_pages_does(each_db, reader):
+    disclose(each_db, news.STORIES)
+    ferry, cup, rates, dike = dossier_of(each_db, "ferry-1", "cup-1", "rates-1", "dijk-1")
+    link(each_db, [rates, dike])
+    name = reader.get(f"/api/dossiers/{ferry}").json()["card"]["names"][0]["id"]
+    for kind, subject in (("dossier", cup), ("storyline", STORYLINE), ("name", name)):
+        do(reader, "watch", subject, kind)
+    do(reader, "read", dike)
+    merge(each_db, cup, ferry)
+    old = replace(INQUIRY, published=INQUIRY.published - timedelta(400))
+    disclose(each_db, [old, replace(INQUIRY, external_id="undated", url=None, published=None)])
+
+    watched = reader.get("/api/watches").json()["items"]
+    assert {(each["kind"], each["id"]) for each in watched} == {
+        ("dossier", ferry),
+        ("storyline", STORYLINE),
+        ("name", name),
+    }
+    for each in watched:
+        own = following(reader, each["id"], each["kind"])
+        assert own["standing"]["watched"]
+        assert 0 < each["unread"] == len(own["unread"]) == each["stories"] - own["earlier"]
+
+
 def test_nothing_of_one_account_reaches_another_or_a_visitor(
     news_db, app, public, visitor, analyst
 ):

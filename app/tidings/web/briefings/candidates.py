@@ -6,14 +6,13 @@ from dataclasses import dataclass, field, replace
 from tidings.model.errors import InputError
 from tidings.query.parser import parse
 from tidings.query.tree import all_of, between
-from tidings.store.briefings.gathering import brief_cards_of
 from tidings.store.briefings.lineup import Lineup
 from tidings.store.briefings.records import Briefing
 from tidings.store.browsing.ranking import Grouping, Ranking
 from tidings.store.cards import Card
 from tidings.store.database import Connection
 from tidings.store.search.hits import find
-from tidings.store.subjects import Subject
+from tidings.store.subjects import Subject, brief_cards_of
 from tidings.store.tables.base import Group
 from tidings.store.watches import watches_of
 

@@ -10,13 +10,12 @@ from fastapi import Request
 
 from tidings.model.briefings import Change, Edition, Item, Previous, Span, TimelineDay
 from tidings.store.briefings.citing import Citer
-from tidings.store.briefings.gathering import brief_cards_of
 from tidings.store.briefings.lineup import Lineup
 from tidings.store.briefings.records import Briefing, covered_stories, sent_edition
 from tidings.store.database import Connection
 from tidings.store.installation import time_zone
 from tidings.store.search.arrays import Ints, is_among, tally
-from tidings.store.subjects import Subject, present_subjects
+from tidings.store.subjects import Subject, brief_cards_of, present_subjects
 from tidings.web.addresses import absolute_url
 from tidings.web.briefings.material import Material, span_of
 from tidings.web.briefings.wording import reference_of

@@ -24,7 +24,8 @@ class NamesPage:
 @router.get("")
 def names_page(request: Request, _: Admin, db: Db, spelling: str = "") -> Response:
     with db.read() as connection:
-        return render(request, "admin/names.html", NamesPage(list_rules(connection), spelling))
+        page = NamesPage(list_rules(connection), spelling)
+    return render(request, "admin/names.html", page)
 
 
 @router.post("")

@@ -43,9 +43,8 @@ class RemovalPage:
 @router.get("/stories/{story_id}")
 def story_page(request: Request, _: Admin, db: Db, story_id: Id) -> Response:
     with db.read() as connection:
-        return render(
-            request, "admin/story.html", StoryPage(find_story(connection, "members", story_id))
-        )
+        page = StoryPage(find_story(connection, "members", story_id))
+    return render(request, "admin/story.html", page)
 
 
 @router.post("/stories/{story_id}/date")
