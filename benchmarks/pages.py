@@ -101,7 +101,7 @@ def worst_cases(db: Database) -> dict[str, object]:
         }
 
 
-def furnish(client: httpx2.Client, db: Database, last: date) -> dict[str, object]:
+def furnish(client: httpx2.Client, db: Database, last: date, dossier: int) -> dict[str, object]:
     with db.write() as connection:
         account = find_account(connection, "benchmark").id
         name = f"Oil {time.time():.0f}"
@@ -113,7 +113,11 @@ def furnish(client: httpx2.Client, db: Database, last: date) -> dict[str, object
             "secret": issue(connection, account, "feed"),
         }
     draft = client.post("/briefings", data={"from": last - timedelta(6), "to": last})
-    return own | {"briefing_id": re.search(r"\d+", draft.headers["location"])[0]}
+    briefing = re.search(r"\d+", draft.headers["location"])[0]
+    client.post(
+        f"/briefings/{briefing}/items", data={"action": "add", "kind": "dossier", "id": dossier}
+    )
+    return own | {"briefing_id": briefing}
 
 
 def addresses(routes: list[str], cases: dict[str, object]) -> list[str]:
@@ -195,7 +199,7 @@ def main(home: Path, news: Path | None = None, only: str = "") -> None:
             print(f"serve to {label}: {time.perf_counter() - start:.2f} s")
         time.sleep(10)  # the server and the worker warm up
         client = signed_in(home, address)
-        paths = addresses(routes, cases | furnish(client, db, cases["last"]))
+        paths = addresses(routes, cases | furnish(client, db, cases["last"], cases["dossier_id"]))
         time_pages(client, db, [path for path in paths if only in path])
         if news:
             time_news(client, cases["last"], news)

@@ -13,6 +13,7 @@ from sqlalchemy import ColumnElement, Connection, Select, Table, func, select
 from tidings.model.bursts import Burst, BurstDossier, Chart
 from tidings.model.errors import NotFoundError
 from tidings.store.audience import Audience, visible
+from tidings.store.bulk import among
 from tidings.store.lookups import KeyedQuery, Lookup
 from tidings.store.search.arrays import Ints, fetch_columns, is_among
 from tidings.store.tables.bursts import burst_stories, bursts
@@ -22,6 +23,7 @@ MOST_DOSSIERS = 10
 DOSSIER_SHARE = 0.25  # of a dossier's reports that must have a feature for it to be the dossier's
 DOSSIER_FEATURES = 6
 _EXPORT_PAGE = 500
+_FEW_STORIES = 5000  # whose bursts are looked up sooner than a year of them is read
 # A burst is within some stories if more than a stray few of its own are among them.
 _FEWEST_MATCHES = 2
 _LEAST_SHARE = 0.1
@@ -92,6 +94,8 @@ def bursts_about(
     """The period's bursts within these stories, each by its score and its share among them."""
     touching = _touching(audience, first, last)
     links = select(*burst_stories.c["burst_id", "story_id"]).where(visible(burst_stories, audience))
+    if len(story_ids) <= _FEW_STORIES:
+        links = links.where(among(connection, burst_stories.c.story_id, story_ids.tolist()))
     owners, stories = fetch_columns(connection, links.where(burst_stories.c.burst_id.in_(touching)))
     ids, counts = np.unique(owners[is_among(stories, story_ids)], return_counts=True)
     enough = counts >= _FEWEST_MATCHES

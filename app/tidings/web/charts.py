@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 from math import ceil, floor, log10, sqrt
 from typing import Any, Literal
 
@@ -41,7 +42,7 @@ class Chart:
     top: float
     unit: str
 
-    @property
+    @cached_property
     def bin_labels(self) -> list[str]:
         return [days(each.first, each.last) for each in self.axis.bins]
 

@@ -37,9 +37,10 @@ class TimeAxis:
 
     def binned(self, values: Mapping[date, float]) -> list[float]:
         sums: list[float] = [0] * ceil(self.period.length / self.step)
-        for day, value in values.items():
-            if day in self.period:
-                sums[(day - self.period.first).days // self.step] += value
+        (first, last), step = self.period.ordinals, self.step
+        for day, value in zip(map(date.toordinal, values), values.values(), strict=True):
+            if first <= day <= last:
+                sums[(day - first) // step] += value
         return sums
 
     def position(self, day: date, part_of_day: float = 0.0) -> float:

@@ -24,7 +24,7 @@ from tidings.store.bursts import (
 _RECENT_DAYS = 2  # a burst that lasted until yesterday may go on: today's news is not all in yet
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)  # a page has thousands, and a frozen one is slow to make
 class FeatureDay:
     day: date
     observed: int

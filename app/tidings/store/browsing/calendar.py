@@ -1,15 +1,18 @@
 """Which days have news, and which of them a page opens on."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from functools import cached_property
 from itertools import accumulate
 
-from sqlalchemy import Connection, func, select
+import numpy as np
+from sqlalchemy import Connection, select
 
 from tidings.model.period import DayCounts, Period
 from tidings.store.audience import Audience, visible
+from tidings.store.search.arrays import fetch_columns
 from tidings.store.tables.derived import day_counts
 
 _WEEK = 7
@@ -29,16 +32,24 @@ class Calendar:
     def span(self) -> Period | None:
         """From the first real day of news to the last, without stray dates or a thin tail."""
         # Somewhere it is tomorrow already. Any later date is a mistake, unless all are.
-        past = [day for day in self.counts if (day - self.today).days <= 1] or list(self.counts)
+        tomorrow = self.today + timedelta(1)
+        past = self._days[: bisect_right(self._days, tomorrow)] or self._days
         if not past:
             return None
-        least = min(_THIN_SHARE * _typical([self.counts[day] for day in past]), _FRONT_PAGE)
-        solid = [day for day in past if self.counts[day] >= least and not self._is_stray(day)]
-        solid = solid or past
+        least = min(_THIN_SHARE * _typical(self._sizes[: len(past)]), _FRONT_PAGE)
+
+        def outermost_solid(days: Iterable[date], otherwise: date) -> date:
+            solid = (day for day in days if self.counts[day] >= least and not self._is_stray(day))
+            return next(solid, otherwise)
+
+        first, last = outermost_solid(past, past[0]), outermost_solid(reversed(past), past[-1])
         # What came in this week is news however little it is, and so is a day that has just begun.
-        fresh = [day for day in past if abs((self.today - day).days) < _WEEK]
-        begun = [day for day in past if (day - solid[-1]).days == 1]
-        return Period(solid[0], max(solid[-1:] + fresh + begun))
+        fresh = [
+            day
+            for day in past[bisect_right(past, last) :]
+            if abs((self.today - day).days) < _WEEK or (day - last).days == 1
+        ]
+        return Period(first, max([last, *fresh]))
 
     def period(self, first: date | None, last: date | None) -> Period | None:
         """An end that is not given lies where the news ends. Without either: the latest news."""
@@ -56,26 +67,32 @@ class Calendar:
 
     def stories_in(self, period: Period) -> int:
         start, end = bisect_left(self._days, period.first), bisect_right(self._days, period.last)
-        return sum(self.counts[day] for day in self._days[start:end])
+        return sum(self._sizes[start:end])
 
     def before(self, period: Period) -> Period | None:
         """The nearest earlier period of the same length that has news."""
-        earlier = max((day for day in self.counts if day < period.first), default=None)
-        if earlier is None:
+        at = bisect_left(self._days, period.first)
+        if at == 0:
             return None
+        earlier = self._days[at - 1]
         adjacent = period.shifted(-period.length)
         return adjacent if earlier in adjacent else Period.ending(earlier, period.length)
 
     def after(self, period: Period) -> Period | None:
-        later = min((day for day in self.counts if day > period.last), default=None)
-        if later is None:
+        at = bisect_right(self._days, period.last)
+        if at == len(self._days):
             return None
+        later = self._days[at]
         adjacent = period.shifted(period.length)
         return adjacent if later in adjacent else period.shifted((later - period.first).days)
 
     @cached_property
     def _days(self) -> list[date]:
         return list(self.counts)
+
+    @cached_property
+    def _sizes(self) -> list[int]:
+        return list(self.counts.values())
 
     def _is_stray(self, day: date) -> bool:
         """One story, with no other within a week."""
@@ -85,12 +102,11 @@ class Calendar:
 
 
 def stories_per_day(connection: Connection, audience: Audience) -> DayCounts:
-    stories = func.sum(day_counts.c.stories)
-    counted = select(day_counts.c.day, stories).where(visible(day_counts, audience))
-    rows = connection.execute(
-        counted.group_by(day_counts.c.day).having(stories > 0).order_by(day_counts.c.day)
-    )
-    return {date.fromordinal(day): count for day, count in rows}
+    counted = select(*day_counts.c["day", "stories"]).where(visible(day_counts, audience))
+    days, stories = fetch_columns(connection, counted.where(day_counts.c.stories > 0))
+    days, places = np.unique(days, return_inverse=True)
+    sums = np.bincount(places, stories).astype(np.int64)
+    return dict(zip(map(date.fromordinal, days.tolist()), sums.tolist(), strict=True))
 
 
 def _typical(counts: list[int]) -> int:

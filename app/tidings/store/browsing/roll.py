@@ -10,11 +10,12 @@ from sqlalchemy import Connection, Double, select, type_coerce
 from tidings.model.paging import Page
 from tidings.model.period import DayCounts
 from tidings.query.tree import Query, Within, all_of
-from tidings.store.audience import Audience
+from tidings.store.audience import Audience, visible
 from tidings.store.browsing.story_rows import StoryRow, load_story_rows
 from tidings.store.bulk import among
-from tidings.store.search.conditions import matching
+from tidings.store.lookups import KeyedQuery, Lookup
 from tidings.store.search.facets import source_names
+from tidings.store.search.hits import find
 from tidings.store.tables.derived import placements
 from tidings.store.tables.received import sources, stories
 
@@ -49,13 +50,21 @@ def read_roll(
     connection: Connection, audience: Audience, dossier_id: int, query: Query = None
 ) -> list[Entry]:
     """Oldest first, and the undated at the end."""
-    wanted = select(
+    entries = list(map(Entry._make, _entries(connection, [dossier_id], audience)))
+    if query:
+        hits = find(connection, all_of(Within("dossier", dossier_id), query), audience)
+        matching = set(hits.ids.tolist())
+        entries = [entry for entry in entries if entry.story in matching]
+    return sorted(entries, key=lambda e: (e.day is None, e.day, e.published, e.story))
+
+
+@Lookup
+def _entries(audience: Audience) -> KeyedQuery:
+    return placements.c.dossier_id, select(
         *placements.c["story_id", "day"],
         type_coerce(placements.c.published, Double),
         *placements.c["source_id", "copy_of", "confidence"],
-    ).where(matching(connection, all_of(Within("dossier", dossier_id), query), audience))
-    entries = map(Entry._make, connection.execute(wanted).all())
-    return sorted(entries, key=lambda e: (e.day is None, e.day, e.published, e.story))
+    ).where(visible(placements, audience))
 
 
 def page_of_stories(

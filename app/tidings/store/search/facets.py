@@ -36,10 +36,13 @@ class FacetValue:
 Facets = dict[Field, list[FacetValue]]
 
 
-def count_facets(connection: Connection, hits: Hits, audience: Audience) -> Facets:
+def count_facets(
+    connection: Connection, hits: Hits, audience: Audience, *, with_names: bool = True
+) -> Facets:
+    named = count_names(connection, hits) if with_names else {}
     counted: dict[Field, dict[str, int]] = {
         "source": count_sources(connection, hits),
-        **count_names(connection, hits),
+        **{kind: named.get(kind, {}) for kind in get_args(NameType)},
         "topic": _decoded(*LABELS["topic", audience].totals(connection, *hits.per_dossier)),
         "medium": _decoded(*tally(hits.media)),
         "lang": _decoded(*tally(hits.languages)),

@@ -4,10 +4,10 @@ A tsvector forgets positions past 16,383, or past 255 for one term, and holds 1 
 story is a row for its title and a row for each overlapping part of its text.
 """
 
+import operator
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
-from operator import concat
 
 from sqlalchemy import (
     Boolean,
@@ -115,7 +115,7 @@ def _parts(terms: list[str]) -> Iterator[str]:
     start = 0
     while True:
         part = _within_limits(terms[start : start + _PART_TERMS])
-        yield " ".join(map(concat, part, _POSITIONS))
+        yield " ".join(map(operator.add, part, _POSITIONS))
         if start + len(part) == len(terms):
             return
         start += len(part) - _OVERLAP

@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 
 from sqlalchemy import ColumnElement, Connection, Engine, exists, func, literal, select, true
 
+from tidings.model.story import UNKNOWN_SOURCE
 from tidings.query.tree import Filter
 from tidings.query.words import name_key
 from tidings.store.audience import Audience, visible
@@ -18,7 +19,6 @@ from tidings.store.lookups import KeyedQuery, Lookup
 from tidings.store.search.arrays import tally, text_of
 from tidings.store.search.mirror import current_revision
 from tidings.store.search.mirrored import LABELS, Label
-from tidings.store.source_ids import UNKNOWN_SOURCE
 from tidings.store.tables.derived import TOPIC_SEPARATOR, names
 from tidings.store.tables.received import source_spellings, sources, stories
 
