@@ -12,13 +12,15 @@ def stored(db, table):
         return connection.execute(select(table).order_by(*table.primary_key)).all()
 
 
-def test_values_are_stored_as_given(each_db):
-    rows = [(1, "tab\t, line\n, \\N, \\. and 100%s", None, ""), (2, "Ünï", "wire", "NULL")]
+@pytest.mark.parametrize("count", [1, 100])
+def test_values_are_stored_as_given(each_db, count):
+    rows = [(n, "Ünï, tab\t, line\n, \\N, \\. and 100%s", None, "") for n in range(count)]
+    blobs = [(n, bytes(range(256))) for n in range(count)]
     with each_db.write() as connection:
         insert_rows(connection, sources, rows)
-        insert_rows(connection, analyses, [(1, bytes(range(256)))])
+        replace_rows(connection, analyses, blobs)
     assert stored(each_db, sources) == rows
-    assert stored(each_db, analyses) == [(1, bytes(range(256)))]
+    assert stored(each_db, analyses) == blobs
 
 
 def test_the_last_row_with_a_key_takes_the_place_of_the_others(each_db):
@@ -31,5 +33,5 @@ def test_the_last_row_with_a_key_takes_the_place_of_the_others(each_db):
 
 def test_a_refused_row_raises_the_same_error_on_both_databases(each_db):
     with pytest.raises(IntegrityError), each_db.write() as connection:
-        insert_rows(connection, sources, [(1, "Post", None, None), (1, "Wire", None, None)])
+        insert_rows(connection, sources, [(1, "Post", None, None)] * 100)
     assert stored(each_db, sources) == []

@@ -2,7 +2,6 @@
 
 import sqlite3
 from collections.abc import Collection, Iterable, Sequence
-from itertools import chain
 from operator import itemgetter
 from typing import Any
 
@@ -23,7 +22,7 @@ from sqlalchemy import (
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError
 
-_VALUES_AT_ONCE = 10_000  # PostgreSQL takes 65,535 parameters in a statement
+_COPIED_FROM = 50  # rows; PostgreSQL plans fewer one by one sooner than it makes a table for them
 _EACH_VALUE: Select[Any] = select(literal_column("value"))
 
 # These change no value. They spare sqlite3 its search for an adapter, half the cost of an insert.
@@ -80,19 +79,19 @@ def insert_rows(
     if not listed:
         return
     quote = connection.dialect.identifier_preparer.quote
-    into = f"{quote(table.name)} ({', '.join(quote(column.name) for column in table.c)})"
-    width = len(table.c)
-    if connection.dialect.name == "sqlite":
-        marks = ", ".join("?" * width)
-        connection.exec_driver_sql(f"INSERT INTO {into} VALUES ({marks}) {on_conflict}", listed)
+    columns = ", ".join(quote(column.name) for column in table.c)
+    name, is_sqlite = quote(table.name), connection.dialect.name == "sqlite"
+    insert = f"INSERT INTO {name} ({columns})"
+    if is_sqlite or len(listed) < _COPIED_FROM:
+        marks = ", ".join(["?" if is_sqlite else "%s"] * len(table.c))
+        connection.exec_driver_sql(f"{insert} VALUES ({marks}) {on_conflict}", listed)
     elif not on_conflict:
-        _copy(connection, f"COPY {into} FROM STDIN", listed)
-    else:  # PostgreSQL takes longer to plan a statement than to insert a row
-        step = _VALUES_AT_ONCE // width
-        for part in (listed[at : at + step] for at in range(0, len(listed), step)):
-            marks = ", ".join([f"({', '.join(['%s'] * width)})"] * len(part))
-            statement = f"INSERT INTO {into} VALUES {marks} {on_conflict}"
-            connection.exec_driver_sql(statement, tuple(chain.from_iterable(part)))
+        _copy(connection, f"COPY {name} ({columns}) FROM STDIN", listed)
+    else:
+        connection.exec_driver_sql(f"CREATE TEMPORARY TABLE incoming (LIKE {name})")
+        _copy(connection, f"COPY incoming ({columns}) FROM STDIN", listed)
+        moved = f"{insert} SELECT {columns} FROM incoming {on_conflict}"
+        connection.exec_driver_sql(f"{moved}; DROP TABLE incoming")
 
 
 def _copy(connection: Connection, statement: str, rows: Iterable[Sequence[Any]]) -> None:
