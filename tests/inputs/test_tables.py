@@ -48,9 +48,13 @@ def test_a_table_saved_as_text_is_not_taken_for_prose(read_file):
     assert story.title == "Rules"
 
 
-def test_encoding_shows_only_far_into_the_file(read_file):
-    table = "title,text\n" + "Plain,Nothing to see\n" * 5_000 + "Café opens,It opened today\n"
-    assert read_file("late.csv", table.encode("cp1252"))[-1].title == "Café opens"
+@pytest.mark.parametrize(
+    ("title", "encoding"),
+    [("Café opens", "cp1252"), ("Портовое кафе вновь открылось после наводнения", "cp1251")],
+)
+def test_encoding_shows_only_far_into_the_file(read_file, title, encoding):
+    table = "title,text\n" + "Plain,Nothing to see\n" * 5_000 + f"{title},It opened today\n"
+    assert read_file("late.csv", table.encode(encoding))[-1].title == title
 
 
 def test_bad_rows_are_listed_with_their_line_and_swallow_nothing(read_file):

@@ -1,5 +1,7 @@
 """Bytes to text."""
 
+import re
+
 import chardet
 
 SAMPLE_BYTES = 65_536
@@ -9,9 +11,14 @@ _ENCODINGS = (
     *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "koi8-r"),
     *("cp932", "euc-jp", "gb18030", "big5", "cp949"),
 )
+# chardet weighs only the first 16 kB, so a long lead of ASCII is skipped, but for a declaration.
+_LEAD = re.compile(
+    rb"\A(?=[\x01-\x7f]{12000})([ -~\s]{0,4096}charset.{0,40})?[\x01-\x7f]*\s(?=[\x01-\x7f]{200})"
+)
 
 
-def encoding_of(sample: bytes) -> str:
+def encoding_of(content: bytes) -> str:
+    sample = _LEAD.sub(rb"\1\n", content)
     found = chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=len(sample) + 1)
     return found["encoding"] or "utf-8"
 
