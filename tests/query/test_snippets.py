@@ -22,6 +22,7 @@ def marked(passage):
         ("The Elections are near.", "election", "en", ["Elections"]),
         ("Bees were dying fast.", "die", "en", ["dying"]),
         ("Le CAFÉ est fermé.", "cafe", "fr", ["CAFÉ"]),
+        ("Un café. Il pleut. La cafetière.", "cafe", "fr", ["café"]),
         ("A ban on travel, or a travel ban.", '"travel ban"', "en", ["travel ban"]),
         ("Negotiations began in the U.S. today.", "negotiat* us", "en", ["Negotiations", "U.S"]),
         ("Mrs O’Grady's bees.", "O'Grady -bees", "en", ["O’Grady"]),

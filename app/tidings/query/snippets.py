@@ -17,6 +17,7 @@ _LENGTH = 225  # characters: two lines
 _STEP = 170  # within a long sentence a passage starts about this often
 _RUN_UP = 100
 _LONG_WORD = 30
+_GLANCE = 20_000  # characters: all of nearly any article
 _MOST_TRIED = 12  # promising passages that are read word by word
 _MOST_MARKED = 20  # words and phrases of one query
 # It opens with one class of characters, for which `re` scans quickly.
@@ -26,7 +27,7 @@ _SENTENCE_BREAK = re.compile(
 _STRETCH = re.compile(
     rf"\S(?:.{{0,{_STEP}}}\W{{0,5}}\Z|.{{0,{_STEP}}}\s|.{{0,{_STEP}}})", re.DOTALL
 )
-_NEEDS_FOLDING = re.compile(r"[^\x00-\x7f–—‘’“”]")
+_NOT_PLAIN = re.compile(r"[^\x00-\x7f–—‘’“”]")
 _ENDS_SENTENCE = re.compile(r"(?:[.!?。！？][\"”’]?|\n\s*\n)\s*$")
 _UNFINISHED_WORD = re.compile(rf"\s\S{{0,{_LONG_WORD - 1}}}$")
 _IN_THE_TEXT = ("person", "org", "place", "name", "keyword")
@@ -108,7 +109,8 @@ def _with_run_up(text: str, start: int, needed: int) -> int:
 
 def _passage(text: str, start: int) -> str:
     passage = text[start : start + _LENGTH]
-    return passage if start + _LENGTH >= len(text) else _UNFINISHED_WORD.sub("", passage)
+    unfinished = _UNFINISHED_WORD.search(passage, _LENGTH - _LONG_WORD)
+    return passage[: unfinished.start()] if unfinished and start + _LENGTH < len(text) else passage
 
 
 def _promising(text: str, wanted: Sequence[Words], language: str) -> Iterator[tuple[int, int]]:
@@ -119,20 +121,31 @@ def _promising(text: str, wanted: Sequence[Words], language: str) -> Iterator[tu
     clues = [_clue(each, indexed_language(language)) for each in wanted]
     if not clues:
         return
-    seen = ((start, _present(clues, text, start, end)) for start, end in _stretches(text))
+    stretches = _stretches(text, _worth_reading_from(text, clues))
+    seen = ((start, _present(clues, text, start, end)) for start, end in stretches)
     partial = []
     for (start, here), (_, following) in pairwise(chain(seen, [(0, set())])):
-        if len(here | following) == len(clues) and here:
+        if here and len(here | following) == len(clues):
             yield len(clues), start
         elif here:
             partial.append((len(here | following), start))
     yield from sorted(partial, key=lambda each: -each[0])
 
 
-def _stretches(text: str) -> Iterator[Span]:
+def _worth_reading_from(text: str, clues: Sequence[re.Pattern[str]]) -> int:
+    """The start of the sentence with the first clue, if a glance without folding shows them all."""
+    glance = text[:_GLANCE].lower()
+    first = min((found.start() if (found := clue.search(glance)) else 0) for clue in clues)
+    if _needs_folding(text[:first]):
+        return 0
+    breaks = _SENTENCE_BREAK.finditer(text, max(first - 2 * _LENGTH, 0), first + 1)
+    return max((each.end() for each in breaks if each.end() <= first), default=0)
+
+
+def _stretches(text: str, since: int) -> Iterator[Span]:
     """The sentences, with long ones in pieces."""
-    breaks = (each.end() for each in _SENTENCE_BREAK.finditer(text))
-    for start, end in pairwise(chain([0], breaks, [len(text)])):
+    breaks = (each.end() for each in _SENTENCE_BREAK.finditer(text, since))
+    for start, end in pairwise(chain([since], breaks, [len(text)])):
         for stretch in _STRETCH.finditer(text, start, end):
             yield stretch.span()
 
@@ -140,9 +153,13 @@ def _stretches(text: str) -> Iterator[Span]:
 def _present(clues: Sequence[re.Pattern[str]], text: str, start: int, end: int) -> set[int]:
     """Which of the clues begin in this stretch."""
     piece = text[start : end + _LONG_WORD]
-    plain = piece.lower() if piece.isascii() or not _NEEDS_FOLDING.search(piece) else fold(piece)
+    plain = fold(piece) if _needs_folding(piece) else piece.lower()
     found = (clue.search(plain) for clue in clues)
     return {at for at, match in enumerate(found) if match and match.start() < end - start}
+
+
+def _needs_folding(text: str) -> bool:
+    return not text.isascii() and bool(_NOT_PLAIN.search(text))
 
 
 @lru_cache(maxsize=1024)
@@ -174,8 +191,8 @@ def _matches(text: str, wanted: Sequence[Words], language: str) -> Iterator[tupl
             continue
         for phrase in phrases(each, indexed_language(language)):
             for at in _places(phrase, terms):
-                first, last = _located(text, per_run, at, at + len(phrase.terms) - 1)
-                yield which, (first[0], last[1])
+                ends = list(_located(text, per_run, sorted({at, at + len(phrase.terms) - 1})))
+                yield which, (ends[0][0], ends[-1][1])
 
 
 @lru_cache(maxsize=50_000)
@@ -183,7 +200,7 @@ def _terms(run: str, language: str) -> tuple[str, ...]:
     return tuple(index_terms(run.strip(',.;:!?"“”()'), language))  # a bare word is split sooner
 
 
-def _located(text: str, per_run: Sequence[Sequence[str]], *places: int) -> Iterator[Span]:
+def _located(text: str, per_run: Sequence[Sequence[str]], places: list[int]) -> Iterator[Span]:
     """Where the terms at these places stand in the text."""
     terms_before = list(accumulate(map(len, per_run), initial=0))
     for place in places:

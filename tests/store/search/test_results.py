@@ -17,7 +17,7 @@ from tidings.query.writing import narrowed
 from tidings.store.browsing.ranking import Ranking
 from tidings.store.export_paging import export_rows
 from tidings.store.input_details import set_tags
-from tidings.store.search import mirror, postings
+from tidings.store.search import mirror, postings, ranking
 from tidings.store.search.completion import complete
 from tidings.store.search.conditions import matching
 from tidings.store.search.facets import count_facets
@@ -143,14 +143,15 @@ def test_order_paging_and_copies(news_db):
 
 def test_the_columns_in_memory_follow_every_change(news_db, monkeypatch):
     monkeypatch.setattr(postings, "_WORTH_KEEPING", 1)
+    monkeypatch.setattr(postings, "_LARGE", 1)
 
     def everything(connection):
         queries = "", "the", "benedetti OR ghana", "author:okafor", "topic:sport", "person:quist"
-        ranking = Ranking.of(connection, "visitors", parse("the"), "storylines")
+        ranked = Ranking.of(connection, "visitors", parse("the"), "storylines")
         return (
             [keys(connection, each, who) for each in queries for who in ("members", "visitors")],
             facets_of(connection, "the"),
-            ranking.listing("size", "several", 1, 20),
+            ranked.listing("size", "several", 1, 20),
         )
 
     def check(connection):
@@ -161,13 +162,29 @@ def test_the_columns_in_memory_follow_every_change(news_db, monkeypatch):
 
     mirror.load_mirrors(news_db)
     edited = replace(news.LONE[1], text=news.LONE[1].text + " Carla Benedetti will conduct it.")
-    for batch, private in (([edited, UNDATED], None), ([SECRET], True), (news.CUP, True)):
-        with news_db.read() as before:
-            check(before)
-            disclose(news_db, batch, private)
-            with news_db.read() as after:
-                check(after)
-            check(before)
+    with news_db.read() as first:
+        at_first = everything(first)
+        monkeypatch.setattr(mirror.Mirror, "_read", None)  # from here on, only changes are read
+        for batch, private in (([edited, UNDATED], None), ([SECRET], True), (news.CUP, True)):
+            with news_db.read() as before:
+                check(before)
+                disclose(news_db, batch, private)
+                with news_db.read() as after:
+                    check(after)
+                check(before)
+        assert everything(first) == at_first
+
+
+def test_a_word_that_most_stories_have_is_not_weighed_in_the_text(news_db, monkeypatch):
+    def scores(text):
+        with news_db.read() as connection:
+            hits = find(connection, parse("ferry"), "members")
+            return ranking.story_scores(connection, parse(text), hits, "relevance").tolist()
+
+    assert scores("ferry OR the") != scores("ferry OR zeppelin")
+    monkeypatch.setattr(ranking, "_SAYS_NOTHING", len(FERRY.split()))
+    monkeypatch.setattr(ranking, "_TITLE_WEIGHT", 0)
+    assert scores("ferry OR the") == scores("ferry OR zeppelin") == scores("ferry")
 
 
 def test_a_change_that_is_rolled_back_leaves_no_trace_in_memory(news_db):

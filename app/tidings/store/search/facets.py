@@ -18,7 +18,8 @@ from tidings.store.tables.derived import names
 from tidings.store.tables.received import sources
 
 VALUES_SHOWN = 20
-_NAMES_READ = 400  # the commonest of any type: enough to fill the list of each
+# The commonest names of any type, which are read until the list of each type is full.
+_NAMES_AT_ONCE, _MOST_NAMES_READ = 100, 400
 
 _names_by_id = Lookup(lambda: (names.c.id, select(*names.c["id", "text", "type"])))
 _sources_by_id = Lookup(lambda: (sources.c.id, select(*sources.c["id", "name"])))
@@ -67,11 +68,16 @@ def count_sources(connection: Connection, hits: Hits) -> dict[str, int]:
 
 
 def count_names(connection: Connection, hits: Hits) -> dict[NameType, dict[str, int]]:
-    coded = commonest(*MENTIONS.totals(connection, hits.ids), _NAMES_READ)
-    counts = {int(text_of(code)): count for code, count in coded.items()}
+    """By type, the commonest: at least as many as are shown, if the hits have them."""
+    coded = commonest(*MENTIONS.totals(connection, hits.ids), _MOST_NAMES_READ)
+    codes = list(coded)
     by_type: dict[NameType, dict[str, int]] = {kind: {} for kind in get_args(NameType)}
-    for name_id, text, kind in _names_by_id(connection, counts):
-        by_type[kind][text] = counts[name_id]
+    for start in range(0, len(codes), _NAMES_AT_ONCE):
+        counts = {int(text_of(code)): coded[code] for code in codes[start : start + _NAMES_AT_ONCE]}
+        for name_id, text, kind in _names_by_id(connection, counts):
+            by_type[kind][text] = counts[name_id]
+        if min(map(len, by_type.values())) >= VALUES_SHOWN:
+            break
     return by_type
 
 

@@ -18,13 +18,16 @@ from tidings.store.bulk import among
 from tidings.store.database import Database
 from tidings.store.search.arrays import Ints, codes_of, fetch_columns, fetch_ids, is_among
 from tidings.store.search.rows import Columns, Rows, in_order, joined, replaced, totals, with_keys
+from tidings.store.tables import identity
 from tidings.store.tables.derived import placements
 from tidings.store.tables.search import revision_changes
 
 _REVISIONS_KEPT = 500  # a night of polling feeds
+_STEPS_KEPT = 20
 _MANY = 25_000  # ids that the database looks up sooner than a large table is copied
 _READ_AT_ONCE = 20_000  # keys; other threads get their turn between two reads
 _FOLLOW_SECONDS = 2
+_REVISION = select(identity.counters.c.value).filter_by(name="revision")  # every request asks
 
 
 @dataclass(frozen=True)
@@ -39,16 +42,16 @@ class _Snapshot:
 
     revision: int
     is_committed: bool = True
-    changes: dict[tuple[int, int], _Changes] = field(default_factory=dict)
+    changes_since: dict[int, _Changes] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class _Copy:
     revision: int
     columns: Columns
-    # How it differs from the copy before it, for a reader whose snapshot is just older.
-    previous: int
-    changed: Ints
+    # The latest steps that led to it, for a reader whose snapshot is a little older: the
+    # revision before each, and the dossiers that it changed.
+    steps: tuple[tuple[int, Ints], ...] = ()
 
 
 _snapshots: WeakKeyDictionary[Connection, _Snapshot] = WeakKeyDictionary()
@@ -72,8 +75,8 @@ def current_revision(connection: Connection) -> int:
 
 
 def load_mirrors(db: Database) -> None:
-    with db.read() as connection:
-        for load in preloads:
+    for load in preloads:
+        with db.read() as connection:
             load(connection)
 
 
@@ -129,9 +132,10 @@ class Kept(ABC):
                 columns = self._patched(connection, known.columns, changes)
                 if revision < known.revision:
                     return columns
-                copy = _Copy(revision, columns, known.revision, changes.dossier_ids)
+                step = known.revision, changes.dossier_ids
+                copy = _Copy(revision, columns, (*known.steps[-_STEPS_KEPT:], step))
             else:
-                copy = _Copy(revision, self._read(connection), revision, np.empty(0, np.int64))
+                copy = _Copy(revision, self._read(connection))
             if snapshot.is_committed:
                 self._copies[connection.engine] = copy
             return copy.columns
@@ -194,24 +198,31 @@ class Mirror(Kept):
 
 def _snapshot(connection: Connection) -> _Snapshot:
     if connection not in _snapshots:
-        _snapshots[connection] = _Snapshot(counters.current(connection, "revision"))
+        _snapshots[connection] = _Snapshot(connection.scalar(_REVISION) or 0)
     return _snapshots[connection]
 
 
 def _changes_for(connection: Connection, known: _Copy) -> _Changes | None:
     """What to read again to bring the copy to this transaction's revision, if that is known."""
-    snapshot, key = _snapshot(connection), (known.previous, known.revision)
-    if key not in snapshot.changes:
-        if snapshot.revision > known.revision:
-            changed = _changed_between(connection, known.revision, snapshot.revision)
-        else:
-            changed = known.changed if known.previous <= snapshot.revision else None
-        if changed is None:
+    snapshot = _snapshot(connection)
+    if snapshot.revision < known.revision:
+        undone = []
+        for before, changed in reversed(known.steps):
+            undone.append(changed)
+            if before <= snapshot.revision:
+                return _changes(connection, np.unique(np.concatenate(undone)))
+        return None
+    if known.revision not in snapshot.changes_since:
+        listed = _changed_between(connection, known.revision, snapshot.revision)
+        if listed is None:
             return None
-        within = among(connection, placements.c.dossier_id, changed.tolist())
-        story_ids = fetch_ids(connection, select(placements.c.story_id).where(within))
-        snapshot.changes[key] = _Changes(changed, story_ids)
-    return snapshot.changes[key]
+        snapshot.changes_since[known.revision] = _changes(connection, listed)
+    return snapshot.changes_since[known.revision]
+
+
+def _changes(connection: Connection, dossier_ids: Ints) -> _Changes:
+    within = among(connection, placements.c.dossier_id, dossier_ids.tolist())
+    return _Changes(dossier_ids, fetch_ids(connection, select(placements.c.story_id).where(within)))
 
 
 def _changed_between(connection: Connection, old: int, new: int) -> Ints | None:

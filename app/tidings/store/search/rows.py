@@ -58,7 +58,7 @@ def with_keys(columns: Columns, ids: Ints) -> Rows:
 def totals(columns: Columns, name: str, ids: Ints, weights: Ints | int) -> tuple[Ints, Ints]:
     """The codes in this column of the rows with these keys, and the sum of their keys' weights."""
     near = _around(columns, ids)
-    weight_of = np.zeros(ids.max(initial=0) + 1)
+    weight_of = np.zeros(ids.max(initial=0) + 1, _narrowed(np.asarray(weights)).dtype)
     weight_of[ids] = weights
     keys, codes = _keys(near), near[name]
     # A few rows are numbered afresh, so that the sums need no room for all codes.

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Request
 from tidings.model.paging import Page
 from tidings.model.period import DayCounts, Period
 from tidings.store.browsing.dossier import Dossier, describe_dossier, find_card
-from tidings.store.browsing.ranking import Grouping, Order, Ranked, Ranking, Sizes
+from tidings.store.browsing.ranking import Order, Ranked, Ranking
 from tidings.store.browsing.roll import StoryOrder, page_of_stories, read_roll
 from tidings.store.browsing.story_rows import StoryRow
 from tidings.store.cards import Card
@@ -17,6 +17,7 @@ from tidings.web.access import Db, Reader
 from tidings.web.addresses import Id
 from tidings.web.api.paging import Paged, Paging, pages_of
 from tidings.web.opening import open_card, open_storyline
+from tidings.web.overviewing import AskedOutlook
 from tidings.web.parameters import Selected
 
 router = APIRouter(prefix="/api", tags=["Dossiers"])
@@ -40,20 +41,11 @@ class Storyline:
 
 
 @router.get("/overview")
-def overview(
-    viewer: Reader,
-    db: Db,
-    selection: Selected,
-    paging: Paged,
-    by: Grouping = "events",
-    sort: Order = "size",
-    sizes: Sizes = "several",
-    undated: bool = False,
-) -> Overview:
+def overview(viewer: Reader, db: Db, asked: AskedOutlook, paging: Paged) -> Overview:
     """The front page. Without `from` and `to` it is about the latest period that has news."""
     with db.read() as connection:
-        scope = selection.scope(connection, viewer, undated)
-        ranked = Ranking(connection, viewer.audience, scope.hits, by).listing(sort, sizes, *paging)
+        scope, ranking = asked.rank(connection, viewer)
+        ranked = ranking.listing(asked.sort, asked.sizes, *paging)
         facets = scope.facets(connection)
     return Overview(scope.period, len(scope.hits), scope.hits.per_day(), ranked, facets)
 

@@ -8,7 +8,7 @@ from fastapi.responses import RedirectResponse
 from tidings.query.tree import Filter, sought
 from tidings.store import counters
 from tidings.store.browsing.bursts import ShownBurst, bursting_now
-from tidings.store.browsing.ranking import Grouping, Listing, Order, Ranked, Ranking, Sizes
+from tidings.store.browsing.ranking import Grouping, Listing, Order, Ranked, Sizes
 from tidings.store.browsing.scope import Scope
 from tidings.store.feeds_health import Staleness, staleness
 from tidings.store.mentions import name_id
@@ -19,8 +19,9 @@ from tidings.web.access import Db, Reader
 from tidings.web.addresses import PageNumber
 from tidings.web.charts import Cell, Chart, Series, lanes, time_chart
 from tidings.web.desk_bar import home_address
+from tidings.web.overviewing import AskedOutlook
 from tidings.web.pages.reading.periods import PeriodControl, period_control
-from tidings.web.parameters import Selected, Selection
+from tidings.web.parameters import Selection
 from tidings.web.rendering import render
 
 router = APIRouter()
@@ -53,23 +54,15 @@ class Overview:
 
 @router.get("/")
 def overview(
-    request: Request,
-    viewer: Reader,
-    db: Db,
-    selection: Selected,
-    by: Grouping = "events",
-    sort: Order = "size",
-    sizes: Sizes = "several",
-    undated: bool = False,
-    page: PageNumber = 1,
+    request: Request, viewer: Reader, db: Db, asked: AskedOutlook, page: PageNumber = 1
 ) -> Response:
     if home := home_address(request):
         return RedirectResponse(home, 302)
+    selection, sort, sizes = asked.selection, asked.sort, asked.sizes
     with db.read() as connection:
-        scope = selection.scope(connection, viewer, undated)
+        scope, ranking = asked.rank(connection, viewer)
         if not (scope.calendar.counts or scope.undated or selection.query):
             return render(request, "reading/empty.html")
-        ranking = Ranking(connection, viewer.audience, scope.hits, by)
         several, singles = ranking.count("several"), ranking.count("single")
         if sizes == "several" and not several:
             sizes = "single"
@@ -102,7 +95,7 @@ def overview(
         facets=facets,
         topics=next_topics(facets["topic"], len(scope.hits)),
         filtered_names=_filtered_names(selection, facets),
-        by=by,
+        by=asked.by,
         sort=sort,
         sizes=sizes,
         arrival=arrival,
