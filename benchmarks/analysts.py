@@ -25,6 +25,7 @@ from sqlalchemy import func, select
 
 from benchmarks.harness import output, percentile, serving, signed_in
 from tidings.model.alerts import Rule
+from tidings.query.parser import parse
 from tidings.store import notes
 from tidings.store.accounts import add_account, find_account
 from tidings.store.alerts.rules import add_alert, adopt_watches
@@ -32,6 +33,7 @@ from tidings.store.cards import load_brief_cards
 from tidings.store.correcting.arrangement import arrange, read_arrangement
 from tidings.store.correcting.history import history
 from tidings.store.desks import save_desk
+from tidings.store.search.hits import find
 from tidings.store.subjects import Subject
 from tidings.store.tables.derived import day_counts, dossier_cards, dossiers, names, storyline_cards
 from tidings.store.tables.received import input_stories, sources, versions
@@ -205,6 +207,8 @@ class Day:
         with NamedTemporaryFile("w", suffix=".jsonl") as one:  # any ingest places all that waits
             print(f'{{"title": "Run {self.run}"}}', file=one, flush=True)
             output(self.db.home, "ingest", one.name)
+        with self.db.read() as c:
+            find(c, parse(DESKS[0]), "members")  # a running worker has its parser and its topics
         with self.timing("worker: notices for 100 stories"):
             give_notices(self.context, datetime.now(UTC))
         return ids

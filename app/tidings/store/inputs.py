@@ -68,6 +68,7 @@ def only_from(input_id: int) -> Select[int]:
 
 
 def stories_only_from(
-    connection: Connection, input_id: int, limit: int | None = None
+    connection: Connection, input_id: int, limit: int | None = None, after: int = 0
 ) -> Sequence[int]:
-    return connection.scalars(only_from(input_id).limit(limit)).all()
+    later = only_from(input_id).where(input_stories.c.story_id > after)
+    return connection.scalars(later.order_by(input_stories.c.story_id).limit(limit)).all()

@@ -39,7 +39,7 @@ def remove(context: Context, job: Job) -> None:
 
 def _remove_input(context: Context, job: Job, input_id: int) -> bool:
     """False if the job was cancelled."""
-    done = 0
+    done = last = 0
     with context.database.write() as connection:
         removed = get_input(connection, input_id)
         for other in jobs_in(connection, UNFINISHED):
@@ -47,7 +47,7 @@ def _remove_input(context: Context, job: Job, input_id: int) -> bool:
                 cancel_job(connection, other.id)
     while True:
         with context.database.write() as connection:
-            story_ids = stories_only_from(connection, input_id, _DELETED_AT_ONCE)
+            story_ids = stories_only_from(connection, input_id, _DELETED_AT_ONCE, last)
             done += len(story_ids)
             if not update_job(connection, job.id, done=done):
                 return False
@@ -57,6 +57,7 @@ def _remove_input(context: Context, job: Job, input_id: int) -> bool:
                 delete_input(connection, input_id)
                 return True
             recordings = delete_stories(connection, story_ids, for_good=False)
+        last = story_ids[-1]  # the shared stories before it are not looked at again
         _discard_unused(context, recordings)
         context.stopping.wait(_PAUSE_SECONDS)
 

@@ -15,7 +15,7 @@ from tidings.model.alerts import BEFORE_ALERT, NEWS_FOR
 from tidings.query.parser import parse
 from tidings.query.tree import And, Days, Node, Not, Or, Within
 from tidings.store.alerts.rules import OwnedAlert
-from tidings.store.bulk import among
+from tidings.store.bulk import among, prefer_indexes
 from tidings.store.search.memberships import membership
 from tidings.store.subjects import Subject
 from tidings.store.tables.derived import dossiers, mentions, placements
@@ -51,6 +51,7 @@ def find_matches(
     news = {story.story_id: story for story in arrived if story.is_news}
     if not news:
         return
+    prefer_indexes(connection)
     batch = _Batch(connection, news)
     for owned in alerts:
         if owned.watch:
@@ -104,7 +105,7 @@ class _Batch:
                 first, last = node.ordinals
                 days = [day for day in self._by("day") if day and first <= day <= last]
                 return frozenset(each for day in days for each in self._by("day")[day])
-        wanted = membership(self._connection, node, "members")
+        wanted = membership(self._connection, node, "members", self._all)
         groups, members = self._by(wanted.column.name), wanted.members
         if isinstance(members, Select):
             # A range, unlike a list, is something that the search index can skip to.

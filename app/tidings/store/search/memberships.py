@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Column, Connection, Select, select, union_all
+from sqlalchemy import Column, Connection, Select, select, true, union_all
 
 from tidings.query.tree import Filter, Near, Within, Words
 from tidings.query.words import split_words
@@ -41,8 +41,12 @@ def having_text(connection: Connection, leaves: Sequence[Words | Near]) -> Selec
 
 
 def membership(
-    connection: Connection, leaf: Words | Near | Within | Filter, audience: Audience
+    connection: Connection,
+    leaf: Words | Near | Within | Filter,
+    audience: Audience,
+    only: Collection[int] | None = None,
 ) -> Membership:
+    """With `only`, the answer need hold for no other stories, which spares reading the archive."""
     match leaf:
         case Words() | Near():
             return Membership(_STORY, having_text(connection, [leaf]))
@@ -51,10 +55,12 @@ def membership(
         case Within():
             within = dossiers.c.storyline_id == follow(connection, "storyline", leaf.id)
             return Membership(_DOSSIER, select(dossiers.c.id).where(within))
-    return _filter(connection, leaf, audience)
+    return _filter(connection, leaf, audience, only)
 
 
-def _filter(connection: Connection, wanted: Filter, audience: Audience) -> Membership:
+def _filter(
+    connection: Connection, wanted: Filter, audience: Audience, only: Collection[int] | None
+) -> Membership:
     match wanted.field:
         case "medium":
             return Membership(placements.c.medium, [wanted.value.lower()])
@@ -64,9 +70,11 @@ def _filter(connection: Connection, wanted: Filter, audience: Audience) -> Membe
             ids = values.sources_meant(connection, wanted, audience)
             return Membership(placements.c.source_id, ids)
         case "person" | "org" | "place" | "name":
-            names = values.names_meant(connection, wanted, audience)
+            ours = true() if only is None else among(connection, mentions.c.story_id, only)
+            candidates = None if only is None else select(mentions.c.name_id).where(ours)
+            names = values.names_meant(connection, wanted, audience, candidates)
             named = among(connection, mentions.c.name_id, names)
-            return Membership(_STORY, select(mentions.c.story_id).where(named))
+            return Membership(_STORY, select(mentions.c.story_id).where(named, ours))
         case "topic":
             topics = values.topics_meant(connection, wanted, audience)
             about = select(dossier_topics.c.dossier_id).where(
@@ -74,7 +82,7 @@ def _filter(connection: Connection, wanted: Filter, audience: Audience) -> Membe
             )
             return Membership(_DOSSIER, about, (LABELS["topic", audience], topics))
         case "keyword":
-            return Membership(_DOSSIER, _with_keyword(connection, wanted, audience))
+            return Membership(_DOSSIER, _with_keyword(connection, wanted, audience, only))
         case "author" | "section":
             column = stories.c[wanted.field]
             texts = values.meant(wanted, values.listed(connection, wanted.field, audience))
@@ -90,15 +98,18 @@ def _filter(connection: Connection, wanted: Filter, audience: Audience) -> Membe
             return Membership(_STORY, select(stories.c.id).where(linked))
 
 
-def _with_keyword(connection: Connection, wanted: Filter, audience: Audience) -> set[int]:
+def _with_keyword(
+    connection: Connection, wanted: Filter, audience: Audience, only: Collection[int] | None
+) -> set[int]:
     """Keywords have no index, but a dossier's keyword occurs in one of its stories."""
     words = split_words(wanted.value)
     if not words:
         return set()
     leaves = [Words((word,), wanted.prefix and word == words[-1]) for word in words]
+    worded = _STORY.in_(having_text(connection, leaves))
+    sought = select(_DOSSIER).where(worded if only is None else among(connection, _STORY, only))
     cards = select(dossier_cards.c.id, dossier_cards.c.keywords).where(
-        dossier_cards.c.id.in_(select(_DOSSIER).where(_STORY.in_(having_text(connection, leaves)))),
-        visible(dossier_cards, audience),
+        dossier_cards.c.id.in_(sought), visible(dossier_cards, audience)
     )
     longest = max(words, key=len)
     candidates = (

@@ -9,7 +9,17 @@ from functools import lru_cache
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
-from sqlalchemy import ColumnElement, Connection, Engine, exists, func, literal, select, true
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Engine,
+    Select,
+    exists,
+    func,
+    literal,
+    select,
+    true,
+)
 
 from tidings.model.story import UNKNOWN_SOURCE
 from tidings.query.tree import Filter
@@ -77,8 +87,16 @@ def name_count(audience: Audience) -> ColumnElement[int]:
     return names.c.stories if audience == "members" else names.c.public_stories
 
 
-def names_meant(connection: Connection, wanted: Filter, audience: Audience) -> list[int]:
-    """As `meant`, but in SQL, since there are too many names to keep."""
+def names_meant(
+    connection: Connection,
+    wanted: Filter,
+    audience: Audience,
+    candidates: Select[int] | None = None,
+) -> list[int]:
+    """As `meant`, but in SQL, since there are too many names to keep.
+
+    If the ids of `candidates` are all that matter, the other names are not searched for its words.
+    """
     key = name_key(wanted.value)
     typed = true() if wanted.field == "name" else names.c.type == wanted.field
     known = select(names.c.id).where(typed, name_count(audience) > 0)
@@ -86,6 +104,8 @@ def names_meant(connection: Connection, wanted: Filter, audience: Audience) -> l
         same = list(connection.scalars(known.where(names.c.key == key)))
         if same:
             return same
+    if candidates is not None:
+        known = known.where(names.c.id.in_(candidates))
     return list(connection.scalars(known.where(has_words(key, wanted.prefix)))) if key else []
 
 

@@ -63,7 +63,7 @@ def triage_page(
     with db.read() as connection:
         triage = triage_of(connection, viewer, parse(q), since)
         visit, days = triage.visit, triage.fresh.per_day()
-        facets = count_facets(connection, triage.fresh, "members")
+        facets = count_facets(connection, triage.fresh, "members", with_names=False)
         context = TriagePage(
             q.strip(),
             visit,
