@@ -2,6 +2,7 @@
 
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from sqlalchemy import inspect
 
 from tidings.model.analysis import IndexEntry
 from tidings.query.parser import parse
@@ -102,3 +103,14 @@ def test_generations_are_swapped_again_and_again(each_db):
             index.rename_index(connection, NEXT, LIVE)
         assert index.indexed_ids(connection) == set(range(1, len(TEXTS) + 1)) - {2}
         assert (found(connection, "news"), found(connection, "new")) == ("news", "")
+
+
+def test_creating_the_index_again_adds_nothing(each_db):
+    def indexes(connection):
+        return inspect(connection).get_indexes(index.index_name(LIVE))
+
+    with each_db.write() as connection:
+        fill(connection)
+        before = indexes(connection)
+        index.create_index(connection, LIVE)
+        assert (indexes(connection), found(connection, "title:news")) == (before, "news")

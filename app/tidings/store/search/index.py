@@ -52,7 +52,7 @@ def index_name(generation: Generation) -> str:
 
 
 def create_index(connection: Connection, generation: Generation) -> None:
-    """Does nothing if it exists."""
+    """Adds only what is missing."""
     engine(connection).create(connection, index_name(generation))
 
 

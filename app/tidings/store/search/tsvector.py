@@ -44,15 +44,18 @@ _BY_LOG_LENGTH = 1  # ts_rank's normalisation
 
 
 def create(connection: Connection, name: str) -> None:
-    if connection.dialect.has_table(connection, name):
-        return
     # Unnamed indexes get names that are free, whatever an earlier rename has left behind.
-    connection.exec_driver_sql(
-        f"CREATE TABLE {name} (story_id integer NOT NULL, in_title boolean NOT NULL,"
-        " language text NOT NULL, terms tsvector NOT NULL);"
-        f"CREATE INDEX ON {name} (story_id);"
-        f"CREATE INDEX ON {name} USING gin (terms)"
-    )
+    if not connection.dialect.has_table(connection, name):
+        connection.exec_driver_sql(
+            f"CREATE TABLE {name} (story_id integer NOT NULL, in_title boolean NOT NULL,"
+            " language text NOT NULL, terms tsvector NOT NULL);"
+            f"CREATE INDEX ON {name} (story_id);"
+            f"CREATE INDEX ON {name} USING gin (terms)"
+        )
+    # Every search also asks which titles have its words. An older table lacks this index.
+    partial = f"SELECT FROM pg_index WHERE indrelid = '{name}'::regclass AND indpred IS NOT NULL"
+    if not connection.exec_driver_sql(f"SELECT EXISTS ({partial})").scalar():
+        connection.exec_driver_sql(f"CREATE INDEX ON {name} USING gin (terms) WHERE in_title")
 
 
 def add(connection: Connection, name: str, rows: Sequence[tuple[int, str, str, str]]) -> None:

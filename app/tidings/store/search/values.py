@@ -27,7 +27,7 @@ from tidings.query.words import name_key
 from tidings.store.audience import Audience, visible
 from tidings.store.lookups import KeyedQuery, Lookup
 from tidings.store.search.arrays import tally, text_of
-from tidings.store.search.mirror import current_revision
+from tidings.store.search.mirror import current_revision, preloads
 from tidings.store.search.mirrored import LABELS, Label
 from tidings.store.tables.derived import TOPIC_SEPARATOR, names
 from tidings.store.tables.received import source_spellings, sources, stories
@@ -137,6 +137,9 @@ def _spellings(connection: Connection) -> Keyed[int]:
     nameless = select(*sources.c["name", "id"]).where(sources.c.name == UNKNOWN_SOURCE)
     both = spelled.union_all(nameless)
     return _remember(connection, "sources", version, lambda: keyed(connection.execute(both).all()))
+
+
+preloads.append(_spellings)
 
 
 @Lookup
