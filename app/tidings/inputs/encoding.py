@@ -13,7 +13,8 @@ _ENCODINGS = (
 )
 # chardet weighs only the first 16 kB, so a long lead of ASCII is skipped, but for a declaration.
 _LEAD = re.compile(
-    rb"\A(?=[\x01-\x7f]{12000})([ -~\s]{0,4096}charset.{0,40})?[\x01-\x7f]*\s(?=[\x01-\x7f]{200})"
+    rb"\A(?=[\x01-\x7f]{12000})([ -~\s]{0,4096}(?:charset|encoding)=.{0,40})?"
+    rb"[\x01-\x7f]*\s(?=[\x01-\x7f]{200})"
 )
 
 
