@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Query, Response
+from msgspec import json
 
 from tidings.model.period import DayCounts
 from tidings.query.parser import parse
@@ -50,19 +51,21 @@ class Timeline:
     all_stories: DayCounts
 
 
-@router.get("/search")
+@router.get("/search", response_model=StoryResults)
 def search_stories(
     viewer: Reader, db: Db, selected: Selected, paging: _Paged, sort: Sort = "relevance"
-) -> StoryResults:
+) -> Response:
     """The matching stories, each with its best passage, and facets counted over all of them."""
     with db.read() as connection:
         search = Search(connection, selected.whole, viewer.audience)
-        return StoryResults(
+        results = StoryResults(
             total=len(search.hits),
             dossiers=len(search.hits.per_dossier[0]),
             items=search.stories(sort, paging.offset, paging.size),
             facets=count_facets(connection, search.hits, viewer.audience),
         )
+    # FastAPI would hand the results to another thread to check their types, which mypy has done.
+    return Response(json.encode(results), media_type="application/json")
 
 
 @router.get("/search/dossiers")
