@@ -4,6 +4,7 @@ import atexit
 import gc
 import os
 import signal
+import sys
 import threading
 
 
@@ -16,7 +17,7 @@ def tune() -> None:
     gc.set_threshold(50_000, 20, 100)
 
 
-def follow_parent() -> None:
+def follow_parent(niceness: int = 0) -> None:
     """End this process when its parent does, however that ends, and leave Ctrl-C to the parent."""
     from multiprocessing import parent_process
 
@@ -26,6 +27,8 @@ def follow_parent() -> None:
             os._exit(0)
 
     tune()
+    if sys.platform != "win32":
+        os.nice(niceness)
     atexit.register(os._exit, 0)  # freeing the caches one by one would take a second
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=exit_with_parent, daemon=True).start()

@@ -57,6 +57,12 @@ def test_encoding_shows_only_far_into_the_file(read_file, title, encoding):
     assert read_file("late.csv", table.encode(encoding))[-1].title == title
 
 
+@pytest.mark.parametrize("title", ["Café opens", "“Back” she said", "Кафе открылось", "港口咖啡馆"])
+def test_a_stray_byte_in_utf8_costs_only_that_character(read_file, title):
+    content = b"title,text\nIt\x92s open,Today\n" + f"{title},Today\n".encode()
+    assert [story.title for story in read_file("stray.csv", content)] == ["It\ufffds open", title]
+
+
 def test_bad_rows_are_listed_with_their_line_and_swallow_nothing(read_file):
     items = read_file(
         "rows.csv",

@@ -30,6 +30,16 @@ def pair_keys(left: Ints, right: Ints) -> Ints:
     return keys
 
 
+def numbered(hashes: Ints) -> tuple[Ints, Ints]:
+    """The distinct 32-bit hashes, and the place of each among them: a quicker `np.unique`."""
+    ordered = np.sort(hashes.astype(np.uint64) << 32 | np.arange(len(hashes), dtype=np.uint64))
+    values = (ordered >> 32).astype(np.uint32)
+    is_first = np.diff(values, prepend=~values[:1]) != 0
+    places = np.empty(len(hashes), np.intp)
+    places[ordered.astype(np.uint32)] = np.cumsum(is_first) - 1
+    return values[is_first], places
+
+
 def summing(lengths: Ints) -> csr_array:
     """The matrix that adds up consecutive runs of a table's rows; a run may be empty."""
     bounds = offsets(lengths)

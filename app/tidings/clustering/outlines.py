@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 from msgspec import Struct, msgpack
 
-from tidings.clustering.arrays import TINY, Flags, Ints, offsets, order_within, sum_rows
+from tidings.clustering.arrays import TINY, Flags, Ints, numbered, offsets, order_within, sum_rows
 from tidings.clustering.background import background_of
 from tidings.clustering.space import Entries
 from tidings.model.analysis import Analysis
@@ -70,7 +70,8 @@ def _draw(dossiers: list[list[Analysis]], language: str) -> list[Outline]:
     owners, terms = keys >> 32, keys.astype(np.uint32)
     salience = means = np.bincount(merged, weights) / sizes[owners]
     if background := background_of(language):
-        salience = means * -np.log(np.maximum(background.look_up(terms)[0], _RAREST))
+        vocabulary, columns = numbered(terms)
+        salience = means * -np.log(np.maximum(background.look_up(vocabulary)[0], _RAREST))[columns]
     order = order_within(owners, -salience)
     terms, levels = terms[order], np.ceil(means[order] * 254).astype(np.uint8)
     named = (np.bincount(merged, named) > 0)[order]
@@ -104,6 +105,6 @@ def _in_names(analyses: list[Analysis], keys: Ints) -> tuple[Flags, Flags]:
     return named, named & np.array([*found.values(), False])[places]
 
 
-@lru_cache(1 << 15)
+@lru_cache(1 << 16)
 def _terms_of(name: str, language: str) -> list[int]:
     return [term_hash(word, language) for word in index_terms(name_key(name), language)]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tidings.clustering.arrays import Flags, Floats, Ints
+from tidings.clustering.arrays import Flags, Floats, Ints, numbered
 from tidings.clustering.background import background_of
 from tidings.clustering.bags import Bags
 from tidings.clustering.context import blended_cosine, crowding
@@ -63,7 +63,8 @@ def _weighted(outlines: Sequence[Outline]) -> tuple[Bags, Floats]:
     lengths: Ints = np.array([len(each.weights) for each in outlines])
     terms = np.frombuffer(b"".join(each.terms for each in outlines), np.uint32)
     levels = np.frombuffer(b"".join(each.weights for each in outlines), np.uint8)
-    vocabulary, columns, frequencies = np.unique(terms, return_inverse=True, return_counts=True)
+    vocabulary, columns = numbered(terms)
+    frequencies = np.bincount(columns)
     usual = background.look_up(vocabulary)[0] if background else None
     weights = levels * -np.log(term_rates(frequencies, len(outlines), usual))[columns]
     named = np.frombuffer(b"".join(each.named for each in outlines), bool)

@@ -5,7 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from tidings.clustering.arrays import Floats, Ints, spans, unit_rows
+from tidings.clustering.arrays import Floats, Ints, numbered, spans, unit_rows
 from tidings.clustering.background import Background
 from tidings.clustering.bags import Bags
 from tidings.clustering.boilerplate import habitual
@@ -60,7 +60,7 @@ class Space:
         self.size = len(analyses)
         entries = Entries(analyses)
         lengths, self.marks, self.counts = entries.lengths, entries.marks, entries.counts
-        vocabulary, columns = np.unique(entries.terms, return_inverse=True)
+        vocabulary, columns = numbered(entries.terms)
         self.frequencies = np.bincount(columns).astype(np.float32)
         self.rates, self.nameness = self._term_statistics(vocabulary, columns, background)
         # What opens a story is its subject, however often its outlet returns to that.
@@ -115,7 +115,8 @@ def term_rates(frequencies: Ints | Floats, stories: int, usual: Floats | None) -
 def _bigram_bags(profiles: Sequence[Profile]) -> Bags:
     lengths = np.array([len(each.bigrams) // 4 for each in profiles])
     bigrams = np.frombuffer(b"".join(each.bigrams for each in profiles), np.uint32)
-    _, columns, frequencies = np.unique(bigrams, return_inverse=True, return_counts=True)
+    columns = numbered(bigrams)[1]
+    frequencies = np.bincount(columns)
     idf = np.log((len(profiles) + _BACKGROUND_STORIES) / frequencies).astype(np.float32)
     return Bags(lengths, columns, idf[columns, None], len(frequencies))
 

@@ -75,8 +75,9 @@ def _related(ids: Ints, fresh: Flags, edges: Edges) -> dict[int, list[int]]:
     edges = edges.where(edges.probability >= _RELATED_FROM).both_ways()
     edges = edges.where(fresh[edges.left])
     edges = edges.where(order_within(edges.left, -edges.probability))
+    ranks = np.arange(len(edges.left)) - np.searchsorted(edges.left, edges.left)
+    edges = edges.where(ranks < _RELATED)
     related: dict[int, list[int]] = {dossier: [] for dossier in ids[fresh].tolist()}
     for dossier, other in zip(ids[edges.left].tolist(), ids[edges.right].tolist(), strict=True):
-        if len(related[dossier]) < _RELATED:
-            related[dossier].append(other)
+        related[dossier].append(other)
     return related

@@ -21,7 +21,17 @@ _LEAD = re.compile(
 def encoding_of(content: bytes) -> str:
     sample = _LEAD.sub(rb"\1\n", content)
     found = chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=len(sample) + 1)
-    return found["encoding"] or "utf-8"
+    encoding = found["encoding"] or "utf-8"
+    is_code_page = not encoding.lower().startswith(("utf", "ascii"))
+    return "utf-8" if is_code_page and _is_damaged_utf8(sample[:SAMPLE_BYTES]) else encoding
+
+
+def _is_damaged_utf8(sample: bytes) -> bool:
+    """chardet rules UTF-8 out for one stray byte, though a code page may garble far more."""
+    from ftfy.badness import badness
+
+    garbled = badness(sample.decode("cp1252", "replace"))
+    return garbled >= max(1, sample.decode("utf-8", "replace").count("\ufffd"))
 
 
 def decode(content: bytes) -> str:

@@ -3,23 +3,16 @@
 from msgspec import Struct, field
 
 from tidings.model.analysis import Analysis, IndexEntry
-from tidings.model.labels import Labels
+from tidings.model.card import Card
 from tidings.model.placement import DossierOutline
-from tidings.model.seat import Seat, View
-
-
-class Labelled(Struct, gc=False):
-    id: int
-    view: View
-    labels: Labels | None = None
+from tidings.model.seat import Seat
 
 
 class Regrouping(Struct):
     """The changed dossiers, or the changed storylines."""
 
-    members: dict[int, list[Seat]] = field(default_factory=dict)  # none: it has ceased
+    cards: dict[int, list[Card]] = field(default_factory=dict)  # none: it has ceased
     merged: dict[int, int] = field(default_factory=dict)
-    cards: list[Labelled] = field(default_factory=list)
     touched: set[int] = field(default_factory=set)  # changed in ways that need no new labels
 
 
@@ -31,6 +24,7 @@ class Change(Struct):
     replaced: list[Seat] = field(default_factory=list)  # where edited stories sat before
     seats: dict[int, Seat] = field(default_factory=dict)
     evidence: dict[int, bytes] = field(default_factory=dict)
+    members: dict[int, list[Seat]] = field(default_factory=dict)  # of each changed dossier
     dossiers: Regrouping = field(default_factory=Regrouping)
     storylines: Regrouping = field(default_factory=Regrouping)
     outlines: list[DossierOutline] = field(default_factory=list)

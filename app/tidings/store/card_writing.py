@@ -1,14 +1,15 @@
 """Writing what pages show of dossiers and storylines."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from sqlalchemy import Connection, Table, func, select
 
-from tidings.model.change import Labelled
+from tidings.model.card import Card
 from tidings.model.labels import Labels
 from tidings.store.bulk import among, insert_rows
-from tidings.store.codec import pack, unpack_labels
+from tidings.store.codec import pack, unpack_labels, unpack_tally
 from tidings.store.generation import Generation
 from tidings.store.tables.base import Group
 from tidings.store.tables.corrections import renames
@@ -16,7 +17,7 @@ from tidings.store.tables.derived import (
     CARD_TABLES,
     TOPIC_SEPARATOR,
     dossier_topics,
-    stale,
+    storyline_tallies,
 )
 from tidings.store.tables.received import is_current_version, stories, versions
 
@@ -37,75 +38,82 @@ def stored_labels(
     return {(group_id, public): unpack_labels(packed) for group_id, public, packed in rows}
 
 
-def unstale_sizes(
-    connection: Connection, generation: Generation, group: Group, ids: Collection[int]
-) -> dict[tuple[int, bool], int]:
-    """Keyed like `stored_labels`, without the groups that a person has changed."""
-    table, marks = card_table(generation, group), generation[stale]
-    query = select(table.c.id, table.c.for_visitors, table.c.size).where(
-        among(connection, table.c.id, ids),
-        table.c.id.not_in(select(marks.c.id).where(marks.c.kind == group)),
-    )
-    return {(group_id, public): size for group_id, public, size in connection.execute(query)}
+def tallied_storylines(
+    connection: Connection, generation: Generation, ids: Collection[int]
+) -> dict[int, list[Card]]:
+    """The cards of those that the worker wrote last, with the members' card first."""
+    table = generation[storyline_tallies]
+    query = select(table).where(among(connection, table.c.id, ids))
+    labels = stored_labels(connection, generation, "storyline", ids)
+    cards = defaultdict(list)
+    for line, members, visitors, packed in connection.execute(query.order_by(table.c.for_visitors)):
+        tally, sample = unpack_tally(packed)
+        cards[line].append(Card(members, visitors, tally, [], labels.get((line, visitors)), sample))
+    return cards
 
 
 def write_cards(
-    connection: Connection,
-    generation: Generation,
-    group: Group,
-    ids: Collection[int],
-    cards: Sequence[Labelled],
+    connection: Connection, generation: Generation, group: Group, cards: Mapping[int, list[Card]]
 ) -> None:
     """Replace every card of these ids. An id without a card is gone."""
-    table = card_table(generation, group)
-    connection.execute(table.delete().where(among(connection, table.c.id, ids)))
+
+    def replace(table: Table, rows: Iterable[tuple[Any, ...]]) -> None:
+        connection.execute(table.delete().where(among(connection, table.c[0], cards)))
+        insert_rows(connection, table, rows)
+
+    listed = [(group_id, card) for group_id in sorted(cards) for card in cards[group_id]]
     chosen: dict[int, str] = {}
     if group == "dossier":
-        renamed = select(renames).where(among(connection, renames.c.dossier_id, ids))
+        renamed = select(renames).where(among(connection, renames.c.dossier_id, cards))
         chosen = dict(connection.execute(renamed).all())
-        topics = generation[dossier_topics]
-        connection.execute(topics.delete().where(among(connection, topics.c.dossier_id, ids)))
-        insert_rows(connection, topics, (row for card in cards for row in _topic_rows(card)))
-    rows = [_card_row(connection, card, chosen.get(card.id)) for card in cards]
-    insert_rows(connection, table, rows)
+        replace(generation[dossier_topics], (row for each in listed for row in _topic_rows(*each)))
+    else:
+        tallies = (
+            (line, card.for_members, card.for_visitors, pack((card.tally, card.labelled_from)))
+            for line, card in listed
+            if all(each.labelled_from for each in cards[line])
+        )
+        replace(generation[storyline_tallies], tallies)
+    unlabelled = [card.reports[0].story_id for _, card in listed if not card.labels]
+    openings = _openings(connection, unlabelled)
+    rows = [_card_row(each, card, chosen.get(each), openings) for each, card in listed]
+    replace(card_table(generation, group), rows)
 
 
-def _card_row(connection: Connection, card: Labelled, chosen: str | None) -> tuple[Any, ...]:
-    view, labels = card.view, card.labels
-    dated = [seat for seat in view.seats if seat.day is not None]
-    days = [seat.day for seat in dated if seat.day is not None]
+def _card_row(
+    group_id: int, card: Card, chosen: str | None, openings: Mapping[int, str]
+) -> tuple[Any, ...]:
+    tally, span, labels = card.tally, card.tally.span, card.labels
     # An analyst may have taken the words from a private story.
-    headline = (view.for_members and chosen) or (labels and labels.headline.text)
+    own = chosen if card.for_members else None
     return (
-        card.id,
-        view.for_members,
-        view.for_visitors,
-        min(days, default=None),
-        max(days, default=None),
-        (dated or view.seats)[0].published,
-        (dated or view.seats)[-1].published,
-        len(view.seats),
-        len(view.reports()),
-        len({seat.source_id for seat in view.seats}),
-        headline or _opening(connection, view.seats[0].story_id),
+        group_id,
+        card.for_members,
+        card.for_visitors,
+        span.first_day,
+        span.last_day,
+        span.first,
+        span.last,
+        tally.size,
+        tally.reports,
+        len(tally.sources),
+        own or (labels.headline.text if labels else openings[card.reports[0].story_id]),
         "\n".join(["", *(labels.keywords if labels else ()), ""]).casefold(),
         labels and pack(labels),
     )
 
 
-def _topic_rows(card: Labelled) -> Iterator[tuple[Any, ...]]:
+def _topic_rows(dossier_id: int, card: Card) -> list[tuple[Any, ...]]:
     paths = card.labels.topics if card.labels else ()
     above = {
         TOPIC_SEPARATOR.join(path[: depth + 1]) for path in paths for depth in range(len(path))
     }
-    return (
-        (card.id, topic, card.view.for_members, card.view.for_visitors) for topic in sorted(above)
-    )
+    return [(dossier_id, topic, card.for_members, card.for_visitors) for topic in sorted(above)]
 
 
-def _opening(connection: Connection, story_id: int) -> str:
-    """Stands in for a headline until the worker has chosen one."""
+def _openings(connection: Connection, story_ids: Collection[int]) -> dict[int, str]:
+    """They stand in for headlines until the worker has chosen those."""
     start = func.substr(versions.c.text, 1, _STAND_IN_LENGTH)
-    query = select(versions.c.title, start).where(is_current_version, stories.c.id == story_id)
-    title, text = connection.execute(query).one()
-    return " ".join((title or text).split())
+    query = select(stories.c.id, versions.c.title, start).where(is_current_version)
+    rows = connection.execute(query.where(among(connection, stories.c.id, story_ids)))
+    return {story_id: " ".join((title or text).split()) for story_id, title, text in rows}

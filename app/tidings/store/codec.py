@@ -6,10 +6,12 @@ from msgspec import msgpack
 
 from tidings.model.analysis import Analysis
 from tidings.model.labels import Labels
+from tidings.model.tally import Tally
 
 pack = msgpack.Encoder().encode
 unpack_analysis = msgpack.Decoder(Analysis).decode
 unpack_labels = msgpack.Decoder(Labels).decode
+unpack_tally = msgpack.Decoder(tuple[Tally, list[int]]).decode
 
 
 def hash64(*parts: str) -> int:

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, bindparam, select
 
 from tidings.model.change import Change, Regrouping
 from tidings.store import counters
-from tidings.store.bulk import among, insert_rows, replace_rows
+from tidings.store.bulk import among, insert_rows, prefer_indexes, replace_rows
 from tidings.store.card_writing import write_cards
 from tidings.store.codec import pack
 from tidings.store.generation import LIVE, Generation
@@ -26,11 +26,12 @@ from tidings.store.withdrawal import forget
 
 def commit_change(connection: Connection, generation: Generation, change: Change) -> bool:
     """Write all of it, or nothing if a person has meanwhile changed something that it touches."""
+    prefer_indexes(connection)
     groups: dict[Group, Regrouping] = {"dossier": change.dossiers, "storyline": change.storylines}
     table = generation[stale]
     corrected = select(table.c.kind, table.c.id).where(table.c.correction > change.correction)
     for group, group_id in connection.execute(corrected).all():
-        if group_id in groups[group].members or group_id in groups[group].touched:
+        if group_id in groups[group].cards or group_id in groups[group].touched:
             return False
     if not dequeue(connection, generation, change.queued):
         return False
@@ -38,15 +39,16 @@ def commit_change(connection: Connection, generation: Generation, change: Change
     _write_stories(connection, generation, change)
     _write_dossiers(connection, generation, change)
     for group, changed in groups.items():
-        write_cards(connection, generation, group, changed.members, changed.cards)
-        fresh = (table.c.kind == group) & among(connection, table.c.id, changed.members)
+        write_cards(connection, generation, group, changed.cards)
+        fresh = (table.c.kind == group) & among(connection, table.c.id, changed.cards)
         connection.execute(table.delete().where(fresh))
     if generation == LIVE:
         for group, changed in groups.items():
             add_redirects(connection, group, changed.merged)
         add_redirects(connection, "dissolved", change.dissolved)
         seats = (*change.seats.values(), *change.replaced)
-        take_revision(connection, {*change.dossiers.members, *(s.dossier_id for s in seats)})
+        moved = {*change.members, *change.relinked, *(seat.dossier_id for seat in seats)}
+        take_revision(connection, moved)
     return True
 
 
@@ -65,7 +67,7 @@ def _write_stories(connection: Connection, generation: Generation, change: Chang
     found = ((change.seats[story_id], analysis.names) for story_id, (analysis, _) in analysed)
     add_mentions(connection, generation, found)
 
-    regrouped = [s for s in change.seats.values() if s.dossier_id in change.dossiers.members]
+    regrouped = [s for s in change.seats.values() if s.dossier_id in change.members]
     recount_days(connection, generation, (seat.day for seat in (*regrouped, *change.replaced)))
     if generation == LIVE:
         note_arrivals(connection, list(change.analysed))
@@ -79,7 +81,7 @@ def note_arrivals(connection: Connection, story_ids: list[int]) -> None:
 
 def _write_dossiers(connection: Connection, generation: Generation, change: Change) -> None:
     table = generation[dossiers]
-    gone = [dossier_id for dossier_id, seats in change.dossiers.members.items() if not seats]
+    gone = [dossier_id for dossier_id, seats in change.members.items() if not seats]
     connection.execute(table.delete().where(among(connection, table.c.id, gone)))
     if change.relinked:
         connection.execute(

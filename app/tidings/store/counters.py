@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from tidings.store.bulk import upsert
 from tidings.store.tables.identity import counters
@@ -11,6 +11,7 @@ from tidings.store.tables.identity import counters
 Counter = Literal[
     "story", "dossier", "storyline", "arrival", "revision", "correction", "generation"
 ]
+_CURRENT = select(counters.c.value).where(counters.c.name == bindparam("name"))
 
 
 def take(connection: Connection, name: Counter, count: int = 1) -> range:
@@ -24,4 +25,4 @@ def take(connection: Connection, name: Counter, count: int = 1) -> range:
 
 
 def current(connection: Connection, name: Counter) -> int:
-    return connection.scalar(select(counters.c.value).where(counters.c.name == name)) or 0
+    return connection.scalar(_CURRENT, {"name": name}) or 0

@@ -17,6 +17,8 @@ __all__ = ["SQLITE_FILE", "Connection", "Database", "store_errors"]
 SQLITE_FILE = "tidings.db"
 _WRITE_WAIT_SECONDS = 120  # far above the longest transaction, the last step of a rebuild
 _WRITER_LOCK = 0x7469_6469  # any number that other programs are unlikely to lock
+# The default cost is a spinning disk's, and has whole tables read for a few thousand ids.
+_OPTIONS = "-c jit=off -c random_page_cost=1.1"
 # The lock comes before the snapshot, so a reader is wholly before or after a rebuild's swap.
 _BEGIN_SNAPSHOT = (
     "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; LOCK TABLE placements IN ACCESS SHARE MODE"
@@ -133,7 +135,7 @@ def _postgresql(address: str) -> Engine:
         return create_engine(
             url.set(drivername="postgresql+psycopg"),
             # Prepared statements would outlive the tables that a rebuild swaps.
-            connect_args={"autocommit": True, "prepare_threshold": None, "options": "-c jit=off"},
+            connect_args={"autocommit": True, "prepare_threshold": None, "options": _OPTIONS},
             pool_size=8,
             max_overflow=32,
             pool_pre_ping=True,

@@ -42,6 +42,13 @@ def _breaches() -> dict[str, Select[*tuple[Any, ...]] | CompoundSelect[*tuple[An
         .where(dossiers.c.storyline_id.is_not(None), ~placements.c.private)
         .group_by(dossiers.c.storyline_id)
     )
+    figures = "id", "size", "sources", "first_day", "last_day"
+    of_whole_storylines = (
+        select(dossiers.c.storyline_id, func.count(), func.count(placements.c.source_id.distinct()))
+        .add_columns(func.min(placements.c.day), func.max(placements.c.day))
+        .join_from(placements, dossiers, dossiers.c.id == placements.c.dossier_id)
+        .group_by(dossiers.c.storyline_id)
+    )
     return {
         "stories without their text": select(stories.c.id).except_(
             select(stories.c.id).join(versions, is_current_version)
@@ -60,6 +67,9 @@ def _breaches() -> dict[str, Select[*tuple[Any, ...]] | CompoundSelect[*tuple[An
         "storylines that show visitors the wrong stories": select(*storyline_cards.c["id", "size"])
         .where(storyline_cards.c.for_visitors)
         .except_(in_storylines),
+        "storylines with wrong figures": select(*storyline_cards.c[figures])
+        .where(storyline_cards.c.for_members)
+        .except_(of_whole_storylines),
         "private stories placed as public": private.intersect(placed.where(~placements.c.private)),
         "private stories whose names are public": private.intersect(
             select(mentions.c.story_id).where(~mentions.c.private)

@@ -9,7 +9,7 @@ from tidings.store.generation import Generation, generations
 from tidings.store.inputs import update_input
 from tidings.store.mentions import set_mentions_private
 from tidings.store.pending import restart_pending
-from tidings.store.recounting import recount
+from tidings.store.recounting import recount, recount_days
 from tidings.store.seats import seats_of_stories
 from tidings.store.tables.bursts import burst_stories, bursts
 from tidings.store.tables.derived import placements
@@ -37,7 +37,9 @@ def set_privacy(connection: Connection, which: ColumnElement[bool], private: boo
         connection.execute(table.update().where(placed).values(private=private))
         restart_pending(connection, generation, select(stories.c.id).where(which))
         set_mentions_private(connection, generation, ids, private)
-        dossier_ids = {seat.dossier_id for seat in seats_of_stories(connection, generation, ids)}
+        seats = seats_of_stories(connection, generation, ids)
+        recount_days(connection, generation, (seat.day for seat in seats))
+        dossier_ids = {seat.dossier_id for seat in seats}
         recount(connection, dossier_ids, drop_labels=private, generation=generation)
         if private:
             _hide_bursts(connection, generation, ids)

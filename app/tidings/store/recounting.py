@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from sqlalchemy import Connection, func, select
 
-from tidings.model.change import Labelled
-from tidings.model.seat import Seat, views
+from tidings.model.card import cards_of
+from tidings.model.seat import Seat
 from tidings.store import counters
 from tidings.store.bulk import among, insert_rows, replace_rows
 from tidings.store.card_writing import card_table, stored_labels, write_cards
@@ -41,11 +41,12 @@ def recount(
     _write_group(connection, generation, "dossier", seats, drop_labels)
 
     members = dossiers_by_storyline(connection, generation, storylines)
-    below = seats_by_dossier(connection, generation, [d for ds in members.values() for d in ds])
+    others = set().union(*members.values()) - seats.keys()
+    below = seats | seats_by_dossier(connection, generation, others)
     joined = {each: [seat for d in members[each] for seat in below[d]] for each in storylines}
     _write_group(connection, generation, "storyline", joined, drop_labels)
 
-    recount_days(connection, generation, (s.day for group in seats.values() for s in group))
+    _mark_days(connection, generation, (s.day for group in seats.values() for s in group))
     if generation == LIVE:
         take_revision(connection, dossier_ids)
 
@@ -61,9 +62,7 @@ def recount_days(
     connection: Connection, generation: Generation, days: Iterable[int | None]
 ) -> None:
     """Count these days' stories again, and leave their bursts to the worker."""
-    dated = {day for day in days if day is not None}
-    correction = counters.take(connection, "correction")[0]
-    replace_rows(connection, generation[stale_days], ((day, correction) for day in dated))
+    dated = _mark_days(connection, generation, days)
     counts, seats = generation[day_counts], generation[placements]
     connection.execute(counts.delete().where(among(connection, counts.c.day, dated)))
     counted = select(seats.c.day, seats.c.private, func.count()).group_by(
@@ -71,6 +70,15 @@ def recount_days(
     )
     counted = counted.where(among(connection, seats.c.day, dated))
     connection.execute(counts.insert().from_select(counts.c.keys(), counted))
+
+
+def _mark_days(
+    connection: Connection, generation: Generation, days: Iterable[int | None]
+) -> set[int]:
+    dated = {day for day in days if day is not None}
+    correction = counters.take(connection, "correction")[0]
+    replace_rows(connection, generation[stale_days], ((day, correction) for day in dated))
+    return dated
 
 
 def _labelled_but_stale(
@@ -103,11 +111,10 @@ def _write_group(
     drop_labels: bool,
 ) -> None:
     kept = {} if drop_labels else stored_labels(connection, generation, group, seats)
-    cards = []
-    for group_id, members in seats.items():
+    cards = {group_id: cards_of(members) for group_id, members in seats.items()}
+    for group_id, of_group in cards.items():
         public = kept.get((group_id, True))
-        for view in views(members):
-            labels = public if view.for_visitors else kept.get((group_id, False), public)
-            cards.append(Labelled(group_id, view, labels))
-    write_cards(connection, generation, group, seats, cards)
+        for card in of_group:
+            card.labels = public if card.for_visitors else kept.get((group_id, False), public)
+    write_cards(connection, generation, group, cards)
     mark_stale(connection, generation, group, seats)

@@ -6,10 +6,10 @@ from sqlalchemy import Connection, bindparam, select
 
 from tidings.model.days import day_of
 from tidings.model.errors import InputError
-from tidings.store import counters
 from tidings.store.bulk import among
 from tidings.store.installation import set_value
 from tidings.store.pending import requeue
+from tidings.store.search.mirror import take_revision
 from tidings.store.tables.received import stories
 
 
@@ -18,7 +18,7 @@ def set_time_zone(connection: Connection, name: str) -> None:
     if name not in available_timezones():
         raise InputError(f"“{name}” is not a time zone. Try one like Europe/Amsterdam.")
     set_value(connection, "time_zone", name.encode())
-    counters.take(connection, "revision")
+    take_revision(connection, ())
     zone = ZoneInfo(name)
     timed = select(*stories.c["id", "published", "day"]).where(
         stories.c.day.is_not(None), ~stories.c.day_only

@@ -48,6 +48,9 @@ def _migrate(connection: Connection) -> None:
     from alembic import command
     from alembic.config import Config
 
+    from tidings.store.rebuilding import discard_generation
+
+    discard_generation(connection)  # an interrupted rebuild has the old tables, so it starts over
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(shipped("migrations")).replace("%", "%%"))
     command.upgrade(config, "head")

@@ -8,9 +8,10 @@ from tidings.text.analysis import analyse
 from tidings.text.names import doubts, settle
 from tidings.worker.executor import Failure, Pool, Work, chunked
 from tidings.worker.judging import judge_names
-from tidings.worker.tasks import PLAIN_STORY
+from tidings.worker.parcels import Parcel
 
 Analysed = tuple[Analysis, IndexEntry]
+PLAIN_STORY = "Tidings", "The worker is ready for the news of the day."
 _CHUNK_CHARACTERS = 200_000  # a tenth of a second's work: worth sending, and quick to share out
 _STORY_OVERHEAD = 200  # characters' worth of work that even an empty story takes
 
@@ -18,7 +19,11 @@ _STORY_OVERHEAD = 200  # characters' worth of work that even an empty story take
 def start_analysis(pool: Pool, texts: Sequence[tuple[str, str]]) -> Work[tuple[str, str], Analysed]:
     """Of (title, text) pairs."""
     chunks = chunked(texts, lambda pair: len(pair[1]) + _STORY_OVERHEAD, _CHUNK_CHARACTERS)
-    return pool.map(analyse, chunks, harmless=[PLAIN_STORY])
+    return pool.ahead.map(_analyse, chunks, harmless=[PLAIN_STORY])
+
+
+def _analyse(texts: list[tuple[str, str]]) -> list[Analysed]:
+    return Parcel(analyse(texts), Analysed)
 
 
 def settle_names(

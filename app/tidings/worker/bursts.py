@@ -9,6 +9,7 @@ from tidings.bursts.periods import affected_periods, needed_days
 from tidings.model.bursts import DayFeatures, FoundBurst
 from tidings.store import burst_writing, window
 from tidings.store.audience import Audience
+from tidings.store.bulk import prefer_indexes
 from tidings.store.burst_writing import DayStory
 from tidings.store.database import Database
 from tidings.store.generation import Generation
@@ -20,6 +21,7 @@ def refresh_bursts(database: Database, generation: Generation, days: Sequence[in
     """Safe to repeat. Only the changed days' stories are read; the rest comes from daily counts."""
     for start in range(0, len(days), _DAYS_PER_COMMIT):
         with database.read() as snapshot:
+            prefer_indexes(snapshot)
             counted = [
                 _count(day, burst_writing.load_day(snapshot, generation, day))
                 for day in days[start : start + _DAYS_PER_COMMIT]
@@ -67,6 +69,7 @@ def _find(
         with database.read() as snapshot:
             found = shared.get(period)
             if found is None:
+                prefer_indexes(snapshot)
                 news = burst_writing.load_days(snapshot, generation, audience, *needed)
                 found = find_bursts(
                     news, *period, partial(window.load_analyses, snapshot, generation)

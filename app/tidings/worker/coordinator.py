@@ -5,13 +5,14 @@ from contextlib import closing, contextmanager
 from functools import partial
 
 from tidings.store.locks import Lock, try_lock
+from tidings.worker.analysing import PLAIN_STORY, start_analysis
 from tidings.worker.context import Context
 from tidings.worker.disclosure import Disclosure
 from tidings.worker.executor import Pool, open_pool
 from tidings.worker.jobs import report_placing, run_next_job
 from tidings.worker.judging import load_judge
 from tidings.worker.rebuild import rebuild
-from tidings.worker.tasks import load_models
+from tidings.worker.tasks import ready_to_label
 
 
 class Coordinator:
@@ -21,8 +22,10 @@ class Coordinator:
 
     def warm_up(self) -> None:
         """Start the pool and load its models, so that the first stories need not wait for that."""
+        for _ in range(self._pool.ahead.size):
+            start_analysis(self._pool, [PLAIN_STORY])
         for _ in range(self._pool.size):
-            self._pool.submit(load_models)
+            self._pool.submit(ready_to_label)
 
     def warm_up_spacy(self) -> None:
         """That takes seconds, and a few stories seldom need it."""

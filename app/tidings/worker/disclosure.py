@@ -10,10 +10,12 @@ from functools import partial
 from tidings.clustering.evidence import HORIZON
 from tidings.labels.collection import Collection
 from tidings.model.analysis import Analysis
+from tidings.model.card import cards_of
 from tidings.model.change import Change
 from tidings.model.seat import Seat
 from tidings.settings import Settings
 from tidings.store import counters, window
+from tidings.store.bulk import prefer_indexes
 from tidings.store.committing import commit_change
 from tidings.store.database import Database
 from tidings.store.generation import LIVE, Generation
@@ -24,7 +26,7 @@ from tidings.worker.analysing import settle_names
 from tidings.worker.batch import Batch, days_around
 from tidings.worker.bursts import refresh_bursts
 from tidings.worker.executor import Failure, Pool
-from tidings.worker.labelling import label_groups
+from tidings.worker.labelling import label_cards
 from tidings.worker.linking import link_dossiers
 from tidings.worker.lookahead import Lookahead
 from tidings.worker.placing import gather_members, place_arrivals
@@ -44,8 +46,11 @@ class Disclosure:
     def step(self, database: Database) -> bool:
         """Do one batch. False means that there was nothing to do."""
         change = self._plan(database)
-        if change is not None and not self._commit(database, change):
+        if change is None or self._commit(database, change):
+            self._lookahead.lengthen()
+        else:
             # A correction got in between. The second try cannot be overtaken.
+            self._lookahead.shorten()
             for story_id in change.analysed:
                 del self._analyses[story_id]
             with database.held() as alone:
@@ -59,6 +64,7 @@ class Disclosure:
 
     def _plan(self, database: Database) -> Change | None:
         with database.read() as snapshot:
+            prefer_indexes(snapshot)
             change = Change(counters.current(snapshot, "correction"))
             batch = Batch(database, snapshot, self._generation, change, self._analyses)
             stale = partial(window.next_stale, snapshot, self._generation, limit=_STALE_GROUPS)
@@ -74,17 +80,18 @@ class Disclosure:
                 gather_members(batch, dossiers)
             else:
                 gather_members(batch, dossiers)
-                ends = (seats[-1].window_day for seats in change.dossiers.members.values() if seats)
+                ends = (seats[-1].window_day for seats in change.members.values() if seats)
                 self._load_window(batch, sorted(ends)[-1:])
 
             collection = Collection.of(self._analyses.values())
-            label = partial(label_groups, batch, self._pool, collection=collection)
-            finish_dossiers = label("dossier", change.dossiers)
+            label = partial(label_cards, batch, self._pool, collection=collection)
+            change.dossiers.cards = {d: cards_of(seats) for d, seats in change.members.items()}
+            finish_dossiers = label("dossier", change.dossiers.cards)
             link_dossiers(batch, storylines)
-            finish_storylines = label("storyline", change.storylines)
-            self._lookahead.fill(snapshot, batches=3)
+            finish_storylines = label("storyline", change.storylines.cards)
             finish_dossiers()
             finish_storylines()
+            self._lookahead.fill(snapshot, batches=3)  # work for the pool during the commit
             return change
 
     def _analyse(self, batch: Batch, arrivals: Sequence[Arrival]) -> list[Arrival]:

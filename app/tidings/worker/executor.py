@@ -1,5 +1,6 @@
 """Computing elsewhere: in local processes, or on a Dask cluster."""
 
+import math
 import multiprocessing
 import os
 from collections.abc import Callable, Sequence
@@ -17,6 +18,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _MOST_PROCESSES = 8  # one coordinator keeps no more than this busy
+_CORES_PER_ANALYSER = 3  # analysis is a fifth of the work
+_AHEAD_NICENESS = 5  # work for later batches gives way to what the present one waits for
 
 
 @dataclass(frozen=True)
@@ -30,9 +33,15 @@ class Pool:
     """An executor that is started when first needed, and again after a process has died."""
 
     def __init__(
-        self, start: Callable[[], Executor], size: int = 1, aside: "Pool | None" = None
+        self,
+        start: Callable[[], Executor],
+        size: int = 1,
+        ahead: "Pool | None" = None,
+        aside: "Pool | None" = None,
     ) -> None:
         self.size = size
+        # For analysis, whose models and remembered words each of its processes needs for itself.
+        self.ahead: Pool = ahead or self
         # For spaCy, which is slow to load, and whose short tasks the coordinator waits for.
         self.aside: Pool = aside or self
         self._start = start
@@ -66,8 +75,8 @@ class Pool:
         return Work(lambda chunk: self.submit(function, chunk, *shared), chunks, list(harmless))
 
     def close(self) -> None:
-        self._stop()
-        self.aside._stop()
+        for pool in (self, self.ahead, self.aside):
+            pool._stop()
 
     def _stop(self) -> None:
         if self._executor is not None:
@@ -118,8 +127,13 @@ def open_pool(settings: Settings, processes: int | None = None) -> Pool:
         return Pool(partial(_dask, settings.dask_scheduler))
     count = processes or settings.processes or min(os.cpu_count() or 1, _MOST_PROCESSES)
     context = multiprocessing.get_context("spawn")  # forking a process with threads is unsafe
-    start = partial(ProcessPoolExecutor, mp_context=context, initializer=follow_parent)
-    return Pool(partial(start, count), count, aside=Pool(partial(start, 1)))
+
+    def start(size: int, niceness: int = 0) -> Callable[[], Executor]:
+        return partial(ProcessPoolExecutor, size, context, follow_parent, (niceness,))
+
+    analysing = math.ceil(count / _CORES_PER_ANALYSER)
+    ahead = Pool(start(analysing, _AHEAD_NICENESS), analysing)
+    return Pool(start(count), count, ahead, aside=Pool(start(1)))
 
 
 def _dask(address: str) -> Executor:

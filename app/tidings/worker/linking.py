@@ -1,22 +1,21 @@
 """The third stage: changed dossiers into storylines."""
 
-from collections import defaultdict
 from collections.abc import Collection
 
 from tidings.clustering import evidence, storylines
+from tidings.model.card import cards_of
 from tidings.model.placement import DossierOutline, Placement
 from tidings.model.seat import Seat
 from tidings.store.seats import dossiers_by_storyline, seats_by_dossier, storylines_of
 from tidings.store.window import load_outlines, load_storyline_pins
 from tidings.worker.batch import Batch, days_around
+from tidings.worker.carrying import StorylineOf, carried_cards
 from tidings.worker.placing import as_member
-
-StorylineOf = dict[int, int | None]
 
 
 def link_dossiers(batch: Batch, stale_storylines: Collection[int]) -> None:
     change = batch.change
-    members = change.dossiers.members
+    members = change.members
     change.outlines = _outline(batch, {each: seats for each, seats in members.items() if seats})
     before = storylines_of(batch.snapshot, batch.generation, members)
     pins = load_storyline_pins(batch.snapshot)
@@ -25,14 +24,14 @@ def link_dossiers(batch: Batch, stale_storylines: Collection[int]) -> None:
     affected = {*stale_storylines, *change.storylines.merged, *after.values()}
     affected |= {before.get(dossier_id) for dossier_id in after}
     lines = sorted(line for line in affected if line is not None)
-    for line, dossier_ids in dossiers_by_storyline(batch.snapshot, batch.generation, lines).items():
-        for dossier_id in dossier_ids:
-            before[dossier_id] = line
-            after.setdefault(dossier_id, change.storylines.merged.get(line, line))
-    _regroup(batch, lines, after, set(pins.values()))
+    _add_dossiers_of(batch, change.storylines.merged, before, after)
+    change.storylines.cards = carried_cards(batch, lines, before, after)
+    unread = [line for line in lines if line not in change.storylines.cards]
+    _add_dossiers_of(batch, unread, before, after)
+    _read_whole(batch, unread, after, set(pins.values()))
 
     for dossier_id, old in before.items():
-        if old in change.storylines.members and not change.storylines.members[old]:
+        if old in change.storylines.cards and not change.storylines.cards[old]:
             successor = change.dossiers.merged.get(dossier_id, dossier_id)
             if new := after.get(successor):
                 change.storylines.merged.setdefault(old, new)
@@ -69,7 +68,7 @@ def _link(batch: Batch, before: StorylineOf, pins: StorylineOf) -> StorylineOf:
     ends = {outline.last for outline in change.outlines}
     near = days_around(ends, evidence.HORIZON), days_around(ends, storylines.HORIZON)
     stored = load_outlines(batch.snapshot, batch.generation, *near)
-    others = {each.id: each for each in stored if each.id not in change.dossiers.members}
+    others = {each.id: each for each in stored if each.id not in change.members}
     was = {outline.id: outline.storyline for outline in others.values()}
     for outline in (*change.outlines, *others.values()):
         outline.pinned = outline.id in pins
@@ -86,15 +85,29 @@ def _link(batch: Batch, before: StorylineOf, pins: StorylineOf) -> StorylineOf:
     return {each: line and ids.get(line, line) for each, line in linking.storylines.items()}
 
 
-def _regroup(batch: Batch, lines: list[int], after: StorylineOf, chosen: set[int | None]) -> None:
-    """Note each storyline's stories. One that is down to a dossier ends, unless it was `chosen`."""
+def _add_dossiers_of(
+    batch: Batch, lines: Collection[int], before: StorylineOf, after: StorylineOf
+) -> None:
+    """Also those that linking did not see, which stay in their storyline or in its successor."""
+    for line, dossier_ids in dossiers_by_storyline(batch.snapshot, batch.generation, lines).items():
+        for dossier_id in dossier_ids:
+            before[dossier_id] = line
+            after.setdefault(dossier_id, batch.change.storylines.merged.get(line, line))
+
+
+def _read_whole(
+    batch: Batch, lines: list[int], after: StorylineOf, chosen: set[int | None]
+) -> None:
+    """Make cards from all their stories. One that is down to a dossier ends, unless `chosen`."""
     change = batch.change
-    dossiers_of = defaultdict(list)
+    dossiers_of: dict[int | None, list[int]] = {line: [] for line in lines}
     for dossier_id, line in after.items():
-        dossiers_of[line].append(dossier_id)
-    unchanged = after.keys() - change.dossiers.members.keys()
-    seats = seats_by_dossier(batch.snapshot, batch.generation, unchanged) | change.dossiers.members
+        if line in dossiers_of:
+            dossiers_of[line].append(dossier_id)
+    unchanged = set().union(*dossiers_of.values()) - change.members.keys()
+    seats = seats_by_dossier(batch.snapshot, batch.generation, unchanged) | change.members
     for line in lines:
         if len(dossiers_of[line]) == 1 and line not in chosen:
             after[dossiers_of[line].pop()] = None
-        change.storylines.members[line] = [s for each in dossiers_of[line] for s in seats[each]]
+        stories = [seat for each in dossiers_of[line] for seat in seats[each]]
+        change.storylines.cards[line] = cards_of(stories)

@@ -12,26 +12,36 @@ from tidings.worker.analysing import Analysed, start_analysis
 from tidings.worker.batch import days_around
 from tidings.worker.executor import Failure, Pool, Work
 
-BATCH_STORIES = 5_000  # larger batches redo less of the window, but make other writers wait longer
+# Larger batches redo less of the window, but make other writers wait longer.
+BATCH_STORIES, _FEWEST_STORIES = 10_000, 600
 _BATCH_CHARACTERS = 12_000_000
 _WINDOW_STORIES = 25_000  # late stories from all over an archive must not load all of it
 _LOADED_AT_ONCE = 500
+_BATCHES_AHEAD = 3  # the present one among them
 
 
 class Lookahead:
     def __init__(self, pool: Pool, generation: Generation) -> None:
         self._pool, self._generation = pool, generation
+        self._batch_stories = BATCH_STORIES
         self._arrivals: dict[int, Arrival] = {}
         self._results: dict[int, Analysed | Failure] = {}
         self._running: list[tuple[list[Arrival], Work[tuple[str, str], Analysed]]] = []
 
+    def shorten(self) -> None:
+        """While people correct the stories in hand, short batches lose less work."""
+        self._batch_stories = min(_FEWEST_STORIES, BATCH_STORIES)
+
+    def lengthen(self) -> None:
+        self._batch_stories = min(2 * self._batch_stories, BATCH_STORIES)
+
     def fill(self, snapshot: Connection, batches: int) -> list[Arrival]:
         """Begin analysing the stories of so many batches. Returns them, earliest first."""
-        queued = next_pending(snapshot, self._generation, batches * BATCH_STORIES)
+        queued = next_pending(snapshot, self._generation, _BATCHES_AHEAD * BATCH_STORIES)
         self._arrivals = {s: a for s, a in self._arrivals.items() if queued.get(s) == a.queued}
         self._results = {s: r for s, r in self._results.items() if s in self._arrivals}
         head: list[Arrival] = []
-        order, characters = list(queued), 0
+        order, characters = list(queued)[: batches * BATCH_STORIES], 0
         for place, story_id in enumerate(order):
             if characters > batches * _BATCH_CHARACTERS:
                 break
@@ -43,7 +53,7 @@ class Lookahead:
 
     def next_batch(self, snapshot: Connection) -> list[Arrival]:
         """The first arrivals, up to the day on which their window would hold too many stories."""
-        first = self.fill(snapshot, batches=1)
+        first = self.fill(snapshot, batches=1)[: self._batch_stories]
         days = days_around([arrival.window_day for arrival in first], HORIZON)
         placed = placed_per_day(snapshot, self._generation, days)
         chosen: list[Arrival] = []

@@ -41,7 +41,7 @@ def place_arrivals(batch: Batch, arrivals: Sequence[Arrival], known: Sequence[Se
     gather_members(batch, (changed | set(change.dossiers.merged.values())) - {0})
 
     for seat in change.replaced:
-        if not change.dossiers.members[seat.dossier_id]:
+        if not change.members[seat.dossier_id]:
             successor = change.seats[seat.story_id].dossier_id
             change.dossiers.merged.setdefault(seat.dossier_id, successor)
 
@@ -49,7 +49,7 @@ def place_arrivals(batch: Batch, arrivals: Sequence[Arrival], known: Sequence[Se
 def gather_members(batch: Batch, dossier_ids: Collection[int]) -> None:
     """Note all the stories that these dossiers will have, also those older than the window."""
     change = batch.change
-    members = change.dossiers.members
+    members = change.members
     wanted = set(dossier_ids) - members.keys()
     stored = seats_by_dossier(batch.snapshot, batch.generation, wanted)
     members |= {dossier_id: [] for dossier_id in sorted(wanted)}

@@ -1,4 +1,4 @@
-"""What runs in the pool besides `analyse`. Each of its processes imports this, and no database."""
+"""What labels in the pool. Each of its processes imports this, and no database."""
 
 from functools import lru_cache
 
@@ -8,18 +8,7 @@ from tidings.labels.thesaurus import default_thesaurus
 from tidings.labels.usage import english_verbs
 from tidings.model.labels import Labels
 from tidings.model.thesaurus import Thesaurus
-from tidings.text.analysis import analyse
-
-PLAIN_STORY = "Tidings", "The worker is ready for the news of the day."
-
-
-def load_models() -> None:
-    ready_to_analyse()
-    ready_to_label()
-
-
-def ready_to_analyse() -> None:
-    analyse([PLAIN_STORY])
+from tidings.worker.parcels import Parcel
 
 
 def ready_to_label() -> None:
@@ -30,7 +19,7 @@ def ready_to_label() -> None:
 def label(
     dossiers: list[Dossier], collection: Collection, thesaurus: bytes | None, words: int
 ) -> list[Labels]:
-    return describe(dossiers, collection, _thesaurus(thesaurus), words)
+    return Parcel(describe(dossiers, collection, _thesaurus(thesaurus), words), Labels)
 
 
 @lru_cache(maxsize=1)

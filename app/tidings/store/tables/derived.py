@@ -117,6 +117,15 @@ dossier_cards = _cards("dossier")
 storyline_cards = _cards("storyline")
 CARD_TABLES: dict[Group, Table] = {"dossier": dossier_cards, "storyline": storyline_cards}
 
+# What lets the worker bring a storyline's card up to date without reading all its stories. A
+# storyline that has none is read whole, as after a correction.
+storyline_tallies = derived_table(
+    "storyline_tallies",
+    group_id("id", "storyline", primary_key=True),
+    *audience_columns(),
+    Column("tally", LargeBinary, nullable=False),  # a Tally, and the stories behind the labels
+)
+
 # A row for each assigned topic and for each topic above it.
 dossier_topics = derived_table(
     "dossier_topics",

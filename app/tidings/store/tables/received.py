@@ -11,6 +11,7 @@ from sqlalchemy import (
     LargeBinary,
     Table,
     Text,
+    true,
 )
 
 from tidings.store.tables.base import Hash, Moment, metadata
@@ -76,6 +77,8 @@ stories = Table(
     Column("start", Double),
     Column("end", Double),
 )
+_is_private = stories.c.private == true()
+Index("ix_stories_private", stories.c.id, sqlite_where=_is_private, postgresql_where=_is_private)
 
 versions = Table(
     "versions",
