@@ -21,6 +21,9 @@ class Run:
     cpu_seconds: float
     megabytes: float  # the peak of all its processes together, shared pages counted once
 
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s, {self.cpu_seconds:.1f} CPU s, {self.megabytes:,.0f} MB"
+
 
 def launch(home: Path, *arguments: object, **options: object) -> subprocess.Popen[str]:
     command = [sys.executable, "-m", "tidings", *map(str, arguments)]

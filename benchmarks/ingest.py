@@ -52,7 +52,7 @@ def main(
 ) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         run = measure(home or Path(scratch), "ingest", stories)
-    print(f"tidings: {run.seconds:.1f} s, {run.cpu_seconds:.1f} CPU s, {run.megabytes:,.0f} MB")
+    print(f"tidings: {run}", flush=True)
     for name in peer or ():
         cluster = PEERS[name]([f"{row['title']}\n{row['text']}" for row in read_stories(stories)])
         start = time.perf_counter()

@@ -32,7 +32,7 @@ from tidings.worker.lookahead import Lookahead
 from tidings.worker.placing import gather_members, place_arrivals
 
 _STALE_GROUPS = 1_000  # relabelled per batch
-_BURST_DAYS = 90  # a refresh regroups weeks around its days, so a long import lets them mount up
+_BURST_DAYS = 180  # a refresh regroups weeks around its days, so a long import lets them mount up
 
 
 class Disclosure:

@@ -19,7 +19,8 @@ Result = TypeVar("Result")
 
 _MOST_PROCESSES = 8  # one coordinator keeps no more than this busy
 _CORES_PER_ANALYSER = 3  # analysis is a fifth of the work
-_AHEAD_NICENESS = 5  # work for later batches gives way to what the present one waits for
+# Every batch waits for the coordinator, so it goes first, and work for later batches last.
+_NICENESS, _AHEAD_NICENESS = 3, 6
 
 
 @dataclass(frozen=True)
@@ -133,7 +134,7 @@ def open_pool(settings: Settings, processes: int | None = None) -> Pool:
 
     analysing = math.ceil(count / _CORES_PER_ANALYSER)
     ahead = Pool(start(analysing, _AHEAD_NICENESS), analysing)
-    return Pool(start(count), count, ahead, aside=Pool(start(1)))
+    return Pool(start(count, _NICENESS), count, ahead, aside=Pool(start(1)))
 
 
 def _dask(address: str) -> Executor:
