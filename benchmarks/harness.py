@@ -40,7 +40,7 @@ def measure(home: Path, *arguments: object) -> Run:
     process = launch(home, *arguments, stdout=subprocess.DEVNULL)
     while True:
         try:
-            process.wait(1)
+            process.wait(2)
             break
         except subprocess.TimeoutExpired:
             with suppress(psutil.Error):

@@ -13,6 +13,9 @@ def tune() -> None:
     # Work is shared out over processes; threads inside each would only fight for the same cores.
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
+    os.environ.setdefault("OMP_WAIT_POLICY", "passive")  # where a call asks for threads anyway
+    # The threads that feed the pool need the interpreter for a moment at every block of a pipe.
+    sys.setswitchinterval(0.001)
     # Batches make millions of objects and hardly a cycle, so the collector would search in vain.
     gc.set_threshold(50_000, 20, 100)
 

@@ -5,7 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from tests.news import story
-from tests.support import disclose, seat_of
+from tests.support import POOL, disclose, seat_of
 from tidings.model.errors import NotFoundError
 from tidings.store import burst_writing, bursts
 from tidings.store.generation import LIVE
@@ -91,5 +91,5 @@ def test_a_day_at_a_time_gives_what_all_at_once_does_and_reads_only_that_day(db,
         disclose(db, routine([day]) + quake({day} & {18, 19}))
     daily = found(db)
     assert date(2024, 3, 1).toordinal() not in read
-    refresh_bursts(db, LIVE, [date(2024, 3, day).toordinal() for day in range(1, 21)])
+    refresh_bursts(db, POOL, LIVE, [date(2024, 3, day).toordinal() for day in range(1, 21)])
     assert daily and found(db) == daily

@@ -18,7 +18,7 @@ from tidings.store.recounting import recount
 from tidings.store.tables.corrections import renames
 from tidings.store.tables.derived import dossier_cards, names
 from tidings.store.tables.received import stories
-from tidings.worker import disclosure
+from tidings.worker import analysing, disclosure, lookahead
 
 
 def card(db, key, audience="members"):
@@ -122,7 +122,6 @@ def test_a_story_deleted_while_its_dossier_is_being_labelled_stays_out(db, monke
 
 
 def test_a_story_that_crashes_analysis_is_set_aside(db, monkeypatch):
-    from tidings.worker import analysing
 
     analyse = analysing.analyse
 
@@ -173,3 +172,26 @@ def test_readers_see_the_old_state_during_a_rebuild_and_after_it_is_cancelled(ne
     assert rebuild(news_db).state == "cancelled"
     assert seen == [before]
     assert dossiers(news_db) == before
+
+
+def test_a_story_is_analysed_once_however_many_batches_there_are(db, monkeypatch):
+    titles, analyse = [], analysing.analyse
+    monkeypatch.setattr(lookahead, "BATCH_STORIES", 2)
+    monkeypatch.setattr(lookahead, "_LOADED_AT_ONCE", 2)
+    monkeypatch.setattr(analysing, "analyse", lambda texts: titles.extend(texts) or analyse(texts))
+    disclose(db, news.STORIES)
+    assert len(titles) == len(news.STORIES)
+
+
+def test_a_batch_that_is_overtaken_is_followed_by_short_ones(db, monkeypatch):
+    sizes, commit = [], disclosure.commit_change
+
+    def overtaken_once(connection, generation, change):
+        sizes.append(len(change.analysed))
+        return len(sizes) > 1 and commit(connection, generation, change)
+
+    monkeypatch.setattr(lookahead, "_FEWEST_STORIES", 2)
+    monkeypatch.setattr(disclosure, "commit_change", overtaken_once)
+    disclose(db, news.STORIES)
+    assert sizes[:4] == [len(news.STORIES), 2, 2, 4]
+    assert set(dossiers(db).values()) == news.DOSSIERS

@@ -1,10 +1,11 @@
 """Each story's nearest stories: the only ones that it is compared with in detail."""
 
+import os
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_matrix
-from sparse_dot_topn import sp_matmul_topn
+from sparse_dot_topn import _has_openmp_support, sp_matmul_topn
 
 from tidings.clustering.arrays import TINY, Flags, Floats, Ints, pair_keys, sum_rows
 from tidings.clustering.bags import Bags
@@ -14,6 +15,7 @@ _FAR_RANK = 45  # near the end, as some of a shortlist turn out to be out of rea
 _EARLIER_FIRST = 1e-3  # breaks ties, so that a flood of copies all find their original
 _UNRELATED = 0.025  # a lower cosine of words is chance
 _COST = 4e-4  # the weight that a term needs to be looked up, for each item that has it
+_THREADS = min(os.cpu_count() or 1, 4) if _has_openmp_support else 1  # results are the same
 
 
 @dataclass(frozen=True)
@@ -91,7 +93,9 @@ class Search:
         nearby = visible[self._in_reach(visible, firsts.min(), lasts.max())]
         postings = self._words[nearby].T.tocsr()
         postings.data *= 1 - _EARLIER_FIRST * postings.indices / len(nearby)
-        products = sp_matmul_topn(self._words[rows], postings, _SHORTLIST + 1, threshold=_UNRELATED)
+        products = sp_matmul_topn(
+            self._words[rows], postings, _SHORTLIST + 1, threshold=_UNRELATED, n_threads=_THREADS
+        )
         listed = np.arange(_SHORTLIST + 1) < np.diff(products.indptr)[:, None]
         shortlist = np.zeros(listed.shape, np.int64)
         shortlist[listed] = nearby[products.indices[: products.nnz]]

@@ -12,7 +12,7 @@ from tidings.clustering.background import background_of
 from tidings.clustering.space import Entries
 from tidings.model.analysis import Analysis
 from tidings.model.placement import Member
-from tidings.query.words import index_terms, name_key, term_hash
+from tidings.query.words import name_key, stem, term_hash
 
 _TERMS = 64
 _SAMPLE = 60  # stories that speak for a large dossier
@@ -107,4 +107,4 @@ def _in_names(analyses: list[Analysis], keys: Ints) -> tuple[Flags, Flags]:
 
 @lru_cache(1 << 16)
 def _terms_of(name: str, language: str) -> list[int]:
-    return [term_hash(word, language) for word in index_terms(name_key(name), language)]
+    return [term_hash(stem(word, language), language) for word in name_key(name).split()]

@@ -5,6 +5,17 @@ from datetime import date
 from msgspec import Struct
 
 
+class DayStory(Struct, array_like=True, gc=False):
+    id: int
+    source: int
+    private: bool
+    copy_of: int | None
+    original_is_private: bool | None  # None unless it is a copy of a placed story
+    source_name: str
+    author: str | None
+    analysis: bytes  # as it is stored
+
+
 class DayFeatures(Struct, array_like=True, gc=False):
     """The features of one day's reports. Arrays are kept as bytes and join without a copy each."""
 

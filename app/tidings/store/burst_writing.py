@@ -1,33 +1,20 @@
 """What the worker reads and writes to keep bursts up to date."""
 
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
 
 from msgspec import json, msgpack
 from sqlalchemy import Connection, func, select
 
-from tidings.model.analysis import Analysis
-from tidings.model.bursts import DayFeatures, FoundBurst
+from tidings.model.bursts import DayFeatures, DayStory, FoundBurst
 from tidings.store.audience import Audience, visible
 from tidings.store.bulk import among, insert_rows
-from tidings.store.codec import pack, unpack_analysis
+from tidings.store.codec import pack
 from tidings.store.generation import Generation
 from tidings.store.tables.bursts import burst_stories, bursts, daily_features
 from tidings.store.tables.derived import analyses, placements
 from tidings.store.tables.received import sources, stories
 
 _unpack_day = msgpack.Decoder(DayFeatures).decode
-
-
-class DayStory(NamedTuple):
-    id: int
-    source: int
-    private: bool
-    copy_of: int | None
-    original_is_private: bool | None  # None unless it is a copy of a placed story
-    source_name: str
-    author: str | None
-    analysis: Analysis
 
 
 def load_day(connection: Connection, generation: Generation, day: int) -> list[DayStory]:
@@ -45,7 +32,7 @@ def load_day(connection: Connection, generation: Generation, day: int) -> list[D
         .where(placed.c.day == day)
         .order_by(placed.c.published, placed.c.story_id)
     )
-    return [DayStory._make((*row[:-1], unpack_analysis(row[-1]))) for row in rows.all()]
+    return [DayStory(*row) for row in rows.all()]
 
 
 def save_days(

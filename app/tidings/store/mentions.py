@@ -32,17 +32,20 @@ def name_id(text: str) -> int:
 def add_mentions(
     connection: Connection, generation: Generation, found: Iterable[tuple[Seat, list[Name]]]
 ) -> None:
-    rows = []
-    forms: dict[int, list[tuple[str, str]]] = defaultdict(list)
-    public: Counter[int] = Counter()
+    by_name: dict[int, dict[int, tuple[Seat, Name]]] = defaultdict(dict)
     for seat, story_names in found:
-        by_id = {name_id(name.text): name for name in story_names}
-        for each, name in by_id.items():
-            rows.append((seat.story_id, each, seat.day, seat.private))
-            forms[each].append((name.text, name.type))
-        if not seat.private:
-            public.update(by_id.keys())
-    insert_rows(connection, generation[mentions], sorted(rows))
+        for name in story_names:
+            by_name[_identity(name.text)[0]][seat.story_id] = seat, name
+    # In order of name, since that is the index in which the rows lie far apart.
+    rows, counted = [], []
+    for each in sorted(by_name):
+        uses = by_name[each].values()
+        rows += [(seat.story_id, each, seat.day, seat.private) for seat, _ in uses]
+        forms = [(name.text, name.type) for _, name in uses]
+        text, kind = forms[0] if len(forms) < 3 else Counter(forms).most_common(1)[0][0]
+        public = len([seat for seat, _ in uses if not seat.private])
+        counted.append((each, _identity(text)[1], text, kind, len(forms), public))
+    insert_rows(connection, generation[mentions], rows)
 
     table = generation[names].name
     # A batch that adds a good share of a name's stories also decides its spelling and type.
@@ -52,10 +55,6 @@ def add_mentions(
         type = CASE WHEN {weighty} THEN excluded.type ELSE {table}.type END,
         stories = {table}.stories + excluded.stories,
         public_stories = {table}.public_stories + excluded.public_stories"""
-    counted = []
-    for each, seen in sorted(forms.items()):
-        text, kind = seen[0] if len(seen) < 3 else Counter(seen).most_common(1)[0][0]
-        counted.append((each, _identity(text)[1], text, kind, len(seen), public[each]))
     insert_rows(connection, generation[names], counted, update)
 
 

@@ -1,33 +1,31 @@
 """The last stage of disclosure: count the changed days, and find the bursts around them again."""
 
 from collections.abc import Iterator, Sequence
+from datetime import date
 from functools import partial
 
 from tidings.bursts.detection import find_bursts
-from tidings.bursts.features import Counted, day_features
 from tidings.bursts.periods import affected_periods, needed_days
-from tidings.model.bursts import DayFeatures, FoundBurst
+from tidings.model.bursts import FoundBurst
+from tidings.model.errors import StoreError
 from tidings.store import burst_writing, window
 from tidings.store.audience import Audience
 from tidings.store.bulk import prefer_indexes
-from tidings.store.burst_writing import DayStory
 from tidings.store.database import Database
 from tidings.store.generation import Generation
+from tidings.worker.day_counting import Day, count_days
+from tidings.worker.executor import Failure, Pool
+from tidings.worker.parcels import Parcel
 
 _DAYS_PER_COMMIT = 30
 
 
-def refresh_bursts(database: Database, generation: Generation, days: Sequence[int]) -> None:
+def refresh_bursts(
+    database: Database, pool: Pool, generation: Generation, days: Sequence[int]
+) -> None:
     """Safe to repeat. Only the changed days' stories are read; the rest comes from daily counts."""
     for start in range(0, len(days), _DAYS_PER_COMMIT):
-        with database.read() as snapshot:
-            prefer_indexes(snapshot)
-            counted = [
-                _count(day, burst_writing.load_day(snapshot, generation, day))
-                for day in days[start : start + _DAYS_PER_COMMIT]
-            ]
-        with database.write() as connection:
-            burst_writing.save_days(connection, generation, counted)
+        _count_days(database, pool, generation, days[start : start + _DAYS_PER_COMMIT])
 
     shared: dict[tuple[int, int], list[FoundBurst]] = {}
     audiences: tuple[Audience, ...] = ("members", "visitors")
@@ -37,21 +35,22 @@ def refresh_bursts(database: Database, generation: Generation, days: Sequence[in
                 burst_writing.replace_bursts(connection, generation, audience, period, found)
 
 
-def _count(day: int, stories: Sequence[DayStory]) -> tuple[DayFeatures, DayFeatures]:
-    """For members, and for visitors, to whom one public copy of a private story is a report."""
-    of_members: list[Counted] = []
-    of_visitors: dict[int, Counted] = {}
-    for story in stories:
-        makers = f"{story.source_name},{story.author or ''}"
-        counted = Counted(story.id, story.source, story.analysis, makers)
-        if story.original_is_private is None:
-            of_members.append(counted)
-        if not story.private and story.original_is_private is not False:
-            of_visitors.setdefault(story.copy_of or story.id, counted)
-    features = day_features(day, of_members)
-    if of_members == list(of_visitors.values()):
-        return features, features
-    return features, day_features(day, of_visitors.values())
+def _count_days(
+    database: Database, pool: Pool, generation: Generation, days: Sequence[int]
+) -> None:
+    with database.read() as snapshot:
+        prefer_indexes(snapshot)
+        loaded = ((day, burst_writing.load_day(snapshot, generation, day)) for day in days)
+        work = pool.map(count_days, (Parcel([day], Day) for day in loaded))
+    counted = []
+    for day, result in zip(days, work.results(), strict=True):
+        if isinstance(result, Failure):
+            raise StoreError(
+                f"The stories of {date.fromordinal(day)} could not be counted: {result.reason}"
+            )
+        counted.append(result)
+    with database.write() as connection:
+        burst_writing.save_days(connection, generation, counted)
 
 
 def _find(

@@ -134,7 +134,7 @@ class Disclosure:
                 return False
         for start in range(0, len(days), 2 * _BURST_DAYS):
             some = days[start : start + 2 * _BURST_DAYS]
-            refresh_bursts(database, self._generation, some)
+            refresh_bursts(database, self._pool, self._generation, some)
             with database.write() as connection:
                 window.clear_stale_days(connection, self._generation, some, correction)
                 take_revision(connection, ())

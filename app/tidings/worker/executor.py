@@ -3,7 +3,7 @@
 import math
 import multiprocessing
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -65,7 +65,7 @@ class Pool:
     def map(
         self,
         function: Callable[..., Sequence[Result]],
-        chunks: Sequence[list[Item]],
+        chunks: Iterable[list[Item]],
         *shared: Any,
         harmless: Sequence[Item] = (),
     ) -> "Work[Item, Result]":
@@ -91,7 +91,7 @@ class Work(Generic[Item, Result]):
     def __init__(
         self,
         submit: Callable[[list[Item]], Future[Sequence[Result]]],
-        chunks: Sequence[list[Item]],
+        chunks: Iterable[list[Item]],
         harmless: list[Item],
     ) -> None:
         self._submit, self._harmless = submit, harmless
