@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 
+from tidings.arrays import numbered, offsets
 from tidings.bursts.statistic import Values, excess_chi_square
 from tidings.model.bursts import DayFeatures
 
@@ -34,7 +35,7 @@ class Counts:
         """Count the days from `first` to `last`; the other days of `news` serve as baseline."""
         self.days = np.array([each.day for each in news])
         self.stories = np.frombuffer(b"".join(each.stories for each in news), np.int32)
-        self.day_starts = np.cumsum([0, *(len(each.stories) // 4 for each in news)])
+        self.day_starts = offsets([len(each.stories) // 4 for each in news])
         sources = np.frombuffer(b"".join(each.sources for each in news), np.int32)
         self._sources = np.unique(sources, return_inverse=True)[1]
         rows = range(*np.searchsorted(self.days, [first, last + 1]))
@@ -106,19 +107,11 @@ def _story_matrix(
     """The features that are frequent on the tested days, and which stories have them."""
     hashes = np.frombuffer(b"".join(each.features for each in news), np.uint32)
     lengths = np.frombuffer(b"".join(each.lengths for each in news), np.int32)
-    # Sorting each hash with its place is several times faster than an argsort.
-    packed = np.sort(hashes.astype(np.uint64) << np.uint64(32) | np.arange(len(hashes), dtype="u8"))
-    ordered, places = (packed >> np.uint64(32)).astype(np.uint32), packed.astype(np.uint32)
-    is_first = np.diff(ordered, prepend=~ordered[:1]) != 0
-    feature = np.cumsum(is_first) - 1
-    day_starts = np.cumsum([0, *(len(each.features) // 4 for each in news)])
-    is_tested = (day_starts[tested.start] <= places) & (places < day_starts[tested.stop])
-    frequent = np.bincount(feature, is_tested) >= FEWEST_AS_LABEL
-    columns = np.empty(len(hashes), np.int32)
-    columns[places] = np.where(frequent, np.cumsum(frequent) - 1, -1)[feature]
+    distinct, feature = numbered(hashes)
+    day_starts = offsets([len(each.features) // 4 for each in news])
+    on_tested_days = feature[day_starts[tested.start] : day_starts[tested.stop]]
+    frequent = np.bincount(on_tested_days, minlength=len(distinct)) >= FEWEST_AS_LABEL
+    columns = np.where(frequent, np.cumsum(frequent) - 1, -1).astype(np.int32)[feature]
     kept = np.flatnonzero(columns >= 0)
-    ends = np.searchsorted(kept, np.cumsum(np.append([0], lengths)))
-    shape = len(lengths), int(frequent.sum())
-    return ordered[is_first][frequent], csr_array(
-        (np.ones(len(kept), bool), columns[kept], ends), shape
-    )
+    entries = np.ones(len(kept), bool), columns[kept], np.searchsorted(kept, offsets(lengths))
+    return distinct[frequent], csr_array(entries, (len(lengths), int(frequent.sum())))

@@ -1,10 +1,12 @@
-"""Array types, and the index arithmetic of rows that differ in length."""
+"""Array types, and sums, orders and products over rows."""
 
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+
+from tidings.arrays import offsets, spans
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
@@ -13,31 +15,10 @@ Flags = NDArray[np.bool_]
 TINY = np.float32(1e-6)  # keeps a division by an empty row's norm at zero
 
 
-def offsets(lengths: Ints) -> Ints:
-    """Where each row starts when rows are laid end to end, and where the last one ends."""
-    return np.concatenate([[0], np.cumsum(lengths)])
-
-
-def spans(starts: Ints, lengths: Ints) -> Ints:
-    """The ranges start, ..., start + length - 1, laid end to end."""
-    bounds = offsets(lengths)
-    return np.repeat(starts - bounds[:-1], lengths) + np.arange(bounds[-1])
-
-
 def pair_keys(left: Ints, right: Ints) -> Ints:
     """One number for each pair, the same in either order."""
     keys: Ints = np.minimum(left, right) << 32 | np.maximum(left, right)
     return keys
-
-
-def numbered(hashes: Ints) -> tuple[Ints, Ints]:
-    """The distinct 32-bit hashes, and the place of each among them: a quicker `np.unique`."""
-    ordered = np.sort(hashes.astype(np.uint64) << 32 | np.arange(len(hashes), dtype=np.uint64))
-    values = (ordered >> 32).astype(np.uint32)
-    is_first = np.diff(values, prepend=~values[:1]) != 0
-    places = np.empty(len(hashes), np.intp)
-    places[ordered.astype(np.uint32)] = np.cumsum(is_first) - 1
-    return values[is_first], places
 
 
 def summing(lengths: Ints) -> csr_array:

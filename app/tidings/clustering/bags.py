@@ -7,15 +7,8 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from tidings.clustering.arrays import (
-    TINY,
-    Floats,
-    Ints,
-    offsets,
-    spans,
-    sum_rows,
-    summing,
-)
+from tidings.arrays import offsets, spans
+from tidings.clustering.arrays import TINY, Floats, Ints, sum_rows, summing
 
 _HITS = 1 << 15  # shared terms that are weighed at once
 _LOOKUP_ROWS = 32  # bags whose terms are in the lookup table at once; it should fit the cache

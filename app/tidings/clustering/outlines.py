@@ -7,7 +7,8 @@ from itertools import pairwise
 import numpy as np
 from msgspec import Struct, msgpack
 
-from tidings.clustering.arrays import TINY, Flags, Ints, numbered, offsets, order_within, sum_rows
+from tidings.arrays import numbered, offsets
+from tidings.clustering.arrays import TINY, Flags, Ints, order_within, sum_rows
 from tidings.clustering.background import background_of
 from tidings.clustering.space import Entries
 from tidings.model.analysis import Analysis

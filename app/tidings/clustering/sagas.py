@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tidings.clustering.arrays import Flags, Floats, Ints, numbered
+from tidings.arrays import numbered
+from tidings.clustering.arrays import Flags, Floats, Ints
 from tidings.clustering.background import background_of
 from tidings.clustering.bags import Bags
 from tidings.clustering.context import blended_cosine, crowding

@@ -5,7 +5,8 @@ from enum import IntEnum
 
 import numpy as np
 
-from tidings.clustering.arrays import Floats, Ints, numbered, spans, unit_rows
+from tidings.arrays import numbered, spans
+from tidings.clustering.arrays import Floats, Ints, unit_rows
 from tidings.clustering.background import Background
 from tidings.clustering.bags import Bags
 from tidings.clustering.boilerplate import habitual

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from tidings.arrays import places_within
+
 Ints = NDArray[np.int64]
 Reals = NDArray[np.float64]
-Mask = NDArray[np.bool_]
 Numbers = NDArray[Any]
 
 
@@ -25,20 +26,6 @@ def sizes_of(groups: Iterable[Sized]) -> Ints:
 def owners(groups: Sequence[Sized]) -> Ints:
     """The number of its group, for each item of the groups laid end to end."""
     return np.repeat(np.arange(len(groups)), sizes_of(groups))
-
-
-def changes(values: Numbers) -> Mask:
-    """Where a run of equal values begins."""
-    begins = np.ones(len(values), bool)
-    begins[1:] = values[1:] != values[:-1]
-    return begins
-
-
-def places_within(groups: Ints) -> Ints:
-    """How many of its own group come before each item. The groups are in order."""
-    sizes = np.bincount(groups)
-    places: Ints = np.arange(len(groups)) - (sizes.cumsum() - sizes)[groups]
-    return places
 
 
 def greatest(values: Numbers, groups: Ints, count: int) -> Reals:

@@ -7,10 +7,11 @@ dossier into another, and a dossier gets the same labels in any company.
 import numpy as np
 from scipy.sparse import csr_array
 
-from tidings.labels.arrays import Ints, Numbers, changes, greatest, places_in
+from tidings.arrays import changes, sorted_with_places
+from tidings.labels.arrays import Ints, Numbers, greatest, places_in
 from tidings.labels.terms import Texts
 
-PLACE_BITS = 28  # a term and its place share one int64, since plain sorting is the fastest
+PLACE_BITS = 28  # a term shares one int64 with its place, or with its dossier's
 TERM_BITS = 63 - PLACE_BITS
 
 
@@ -18,8 +19,7 @@ class Bags:
     """Which terms each text has: an entry for each row and column that meet, by column."""
 
     def __init__(self, texts: Texts, dossier_of_row: Ints) -> None:
-        ordered = np.sort(texts.terms << PLACE_BITS | np.arange(len(texts.terms)))
-        terms, places = ordered >> PLACE_BITS, ordered & ((1 << PLACE_BITS) - 1)
+        terms, places = sorted_with_places(texts.terms)
         rows = texts.rows[places]
         entries = np.flatnonzero(changes(terms) | changes(rows))
         self.rows = rows[entries]

@@ -9,7 +9,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tidings.labels.arrays import Ints, Mask, Numbers, best_of_each, listed, owners, places_within
+from tidings.arrays import Mask, places_within
+from tidings.labels.arrays import Ints, Numbers, best_of_each, listed, owners
 from tidings.labels.bags import TERM_BITS, Bags
 from tidings.labels.prose import Sentence
 from tidings.labels.salience import Contents, Prose, salience

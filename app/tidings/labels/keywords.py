@@ -11,7 +11,8 @@ from itertools import chain, repeat
 
 import numpy as np
 
-from tidings.labels.arrays import Reals, best_of_each, changes, greatest, listed, owners, sizes_of
+from tidings.arrays import changes
+from tidings.labels.arrays import Reals, best_of_each, greatest, listed, owners, sizes_of
 from tidings.labels.bags import Bags
 from tidings.labels.collection import Collection, prior_share
 from tidings.labels.terms import TermTable, Texts

@@ -6,7 +6,8 @@ from itertools import chain, compress
 import numpy as np
 from msgspec import Struct
 
-from tidings.labels.arrays import Ints, best_of_each, changes, listed, owners, places_within
+from tidings.arrays import changes, places_within
+from tidings.labels.arrays import Ints, best_of_each, listed, owners
 from tidings.labels.bags import Bags
 from tidings.labels.clauses import before_full_stop
 from tidings.labels.prose import Sentence

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tidings.labels.arrays import Ints, Mask, Reals
+from tidings.arrays import Mask
+from tidings.labels.arrays import Ints, Reals
 from tidings.labels.prose import Sentence
 from tidings.model.labels import Report
 from tidings.query.words import fold, split_words, stem, term_hash

@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from tidings.labels.arrays import changes, places_in, sizes_of, unpacked
+from tidings.arrays import changes, offsets
+from tidings.labels.arrays import places_in, sizes_of, unpacked
 from tidings.labels.representatives import vectors_of
 from tidings.model.analysis import Analysis
 from tidings.model.thesaurus import Concept, Thesaurus
@@ -45,7 +46,7 @@ def _topics(dossiers: Sequence[Sequence[Analysis]], thesaurus: Thesaurus) -> lis
     model = _model(thesaurus)
     sizes = sizes_of(dossiers)
     stories = [analysis for each in dossiers for analysis in each]
-    logits = np.add.reduceat(model.logits(stories), sizes.cumsum() - sizes) / sizes[:, None]
+    logits = np.add.reduceat(model.logits(stories), offsets(sizes)[:-1]) / sizes[:, None]
     odds = np.exp(logits - logits.max(axis=1, keepdims=True))
     chances = (odds / odds.sum(axis=1, keepdims=True)) @ model.ancestry
     languages = [each[0].language for each in dossiers]

@@ -6,7 +6,8 @@ from math import log
 
 import numpy as np
 
-from tidings.labels.arrays import Ints, Numbers, changes, greatest, owners, sizes_of, unpacked
+from tidings.arrays import changes
+from tidings.labels.arrays import Ints, Numbers, greatest, owners, sizes_of, unpacked
 from tidings.labels.grammar import EVENTS, word_of
 from tidings.labels.pool import LAST_PLACE, Pools
 from tidings.labels.terms import TermTable, texts_of

@@ -6,6 +6,8 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from tidings.arrays import offsets, spans
+
 Value = TypeVar("Value", bound=np.generic)
 
 
@@ -52,14 +54,4 @@ class RaggedColumn(Generic[Value]):
     def joined(self, numbers: NDArray[np.integer]) -> tuple[NDArray[Value], NDArray[np.intp]]:
         """These rows one after another, and their offsets in that."""
         starts, lengths = self._spans[numbers].T
-        cuts = offsets(lengths)
-        places = np.repeat(starts - cuts[:-1], lengths)
-        places += np.arange(len(places))
-        return self._values[places], cuts
-
-
-def offsets(lengths: NDArray[np.integer] | Sequence[int]) -> NDArray[np.intp]:
-    """Where each of some consecutive runs starts, and then where the last one ends."""
-    cuts = np.zeros(len(lengths) + 1, np.intp)
-    np.cumsum(lengths, out=cuts[1:])
-    return cuts
+        return self._values[spans(starts, lengths)], offsets(lengths)

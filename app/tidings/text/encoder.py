@@ -13,7 +13,7 @@ from safetensors.numpy import load_file
 from scipy.sparse import csr_array
 from tokenizers import Tokenizer
 
-from tidings.text.columns import offsets
+from tidings.arrays import offsets
 from tidings.text.pieces import PieceCache
 
 MOST_BYTES = 20_000_000  # some 500,000 pieces; then the cache starts anew

@@ -11,7 +11,8 @@ from typing import Generic
 import numpy as np
 from numpy.typing import NDArray
 
-from tidings.text.columns import Column, RaggedColumn, Value, offsets
+from tidings.arrays import offsets
+from tidings.text.columns import Column, RaggedColumn, Value
 
 SLOTS_PER_KEY = 3  # at least; nearly every key is then in the first slot that is tried
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from tidings.arrays import changes, sorted_with_places
 from tidings.model.analysis import IndexEntry
 from tidings.text.casing import is_shouted, is_title_case, restore_case
 from tidings.text.sentences import paragraph_break
@@ -85,11 +86,8 @@ class Tokens:
         self, places: NDArray[np.intp], values: NDArray[np.uint32]
     ) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         """Of values at ascending places: each story's first of each, and which each repeats."""
-        ranked = np.sort(values.astype(np.uint64) << 32 | np.arange(len(values), dtype=np.uint64))
-        order = ranked.astype(np.uint32).astype(np.intp)  # far quicker than a stable argsort
-        value, story = ranked >> 32, self.story[places][order]
-        is_first = np.ones(len(order), bool)
-        is_first[1:] = (value[1:] != value[:-1]) | (story[1:] != story[:-1])
+        ordered, order = sorted_with_places(values)
+        is_first = changes(ordered) | changes(self.story[places][order])
         first = np.empty_like(order)
         first[order] = order[np.flatnonzero(is_first)][np.cumsum(is_first) - 1]
         is_first = first == np.arange(len(first))

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from tidings.arrays import offsets, spans
 from tidings.query.words import split_words
 from tidings.text.encoder import static_encoder
 
@@ -80,16 +81,15 @@ def _term_weights(words: Sequence[Sequence[str]]) -> sparse.csr_array:
 
 def _windows(lengths: NDArray[np.int_], width: int) -> tuple[sparse.csr_array, sparse.csr_array]:
     """Matrices that sum the sentences before each one, and from it on, to `width` words."""
-    edges = np.concatenate([[0], np.cumsum(lengths)])
+    edges = offsets(lengths)
     here = np.arange(len(lengths))
     first = np.maximum(0, np.searchsorted(edges, edges[:-1] - width, "right") - 1)
     last = np.minimum(len(lengths), np.searchsorted(edges, edges[:-1] + width))
-    return _spans(first, here), _spans(here, last)
+    return _summing(first, here), _summing(here, last)
 
 
-def _spans(starts: NDArray[np.int_], ends: NDArray[np.int_]) -> sparse.csr_array:
-    pointers = np.concatenate([[0], np.cumsum(ends - starts)])
-    members = np.arange(pointers[-1]) - np.repeat(pointers[:-1] - starts, ends - starts)
+def _summing(starts: NDArray[np.int_], ends: NDArray[np.int_]) -> sparse.csr_array:
+    members, pointers = spans(starts, ends - starts), offsets(ends - starts)
     return sparse.csr_array((np.ones(len(members)), members, pointers), (len(starts),) * 2)
 
 

@@ -5,14 +5,14 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
+from tidings.arrays import places_within
 from tidings.text.tokens import Tokens
 from tidings.text.vocabulary import Trait
 
 MOST_CUES = 200  # looked at in one story; a longer list of credits is not worth the time
 REACH = 30  # tokens either side of a cue in which its credit must lie
-LONGEST_STRETCH = (
-    1000  # characters; more is encoded data, on which the patterns take quadratic time
-)
+# In characters. More is encoded data, on which the patterns take quadratic time.
+LONGEST_STRETCH = 1000
 
 # The patterns read one stretch between stops, brackets or dashes, with a space after each token.
 _AGENCY = (
@@ -50,8 +50,7 @@ def in_credits(tokens: Tokens) -> NDArray[np.bool_]:
     """Which tokens are in a byline or credit, or are a ticker such as `<TX>`."""
     credited = np.roll(tokens.having(Trait.OPENS_TICKER), 1) & np.roll(tokens.glued, -1)
     cues = np.flatnonzero(tokens.having(Trait.CREDIT_CUE))
-    before = np.arange(len(cues)) - np.searchsorted(cues, tokens.starts[tokens.story[cues]])
-    cues = cues[before < MOST_CUES]
+    cues = cues[places_within(tokens.story[cues]) < MOST_CUES]
     loose_hyphen = tokens.having(Trait.HYPHEN) & ~tokens.glued
     dividers = np.flatnonzero(tokens.having(Trait.DIVIDES) | loose_hyphen)
     after = np.searchsorted(dividers, cues)

@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tidings.arrays import Mask
 from tidings.model.analysis import Doubt, Name
 from tidings.text.names.credits import in_credits
 from tidings.text.names.judging import NO_NAME, installed_model
-from tidings.text.names.mentions import Mask, find_mentions
+from tidings.text.names.mentions import find_mentions
 from tidings.text.names.merging import merge_spellings
 from tidings.text.names.tagger import TYPES
 from tidings.text.tokens import Tokens

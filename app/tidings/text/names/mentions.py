@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tidings.arrays import Mask
 from tidings.text.names import tagger
 from tidings.text.names.rules import by_rule
 from tidings.text.tokens import Tokens
@@ -13,8 +14,6 @@ from tidings.text.vocabulary import Trait
 IN_NAME = 0.4  # a token this likely to be in a name is; the story's mentions then vote
 NEXT_PERSON = 20  # the odds needed to part two people with not even a comma between them
 LONGEST = 10  # tokens; more is a list or a heading
-
-Mask = NDArray[np.bool_]
 
 
 class Mentions(NamedTuple):
