@@ -24,7 +24,8 @@ from tidings.labels.arrays import (
     weighted_sum,
 )
 from tidings.labels.bags import Bags
-from tidings.labels.clauses import REPORTING, Clause, Cut, before_full_stop, clauses, without_role
+from tidings.labels.clauses import Clause, before_full_stop, clauses, without_role
+from tidings.labels.cuts import REPORTING, Cut
 from tidings.labels.grammar import EVENTS
 from tidings.labels.noun_phrases import WIDE_DOSSIER, event_phrases
 from tidings.labels.pool import Line, Pool, Pools

@@ -7,7 +7,8 @@ from itertools import islice
 
 import numpy as np
 
-from tidings.labels.clauses import Clause, Cut
+from tidings.labels.clauses import Clause
+from tidings.labels.cuts import Cut
 from tidings.labels.grammar import EVENTS, Word, word_of
 from tidings.labels.pool import Line, Pools
 from tidings.labels.terms import terms_of
