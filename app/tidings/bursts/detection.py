@@ -119,9 +119,8 @@ def _without_repeats(ranked: list[int], texts: Mapping[int, str], stories: csr_a
     shown: list[int] = []
     for run in filter(words.get, ranked):
         for place, other in enumerate(shown):
-            if words[other] < words[run] and 2 * len(stories_of(stories, run)) >= len(
-                stories_of(stories, other)
-            ):
+            is_common = 2 * len(stories_of(stories, run)) >= len(stories_of(stories, other))
+            if words[other] < words[run] and is_common:
                 shown[place] = run
                 break
             if words[run] <= words[other] or words[other] <= words[run]:

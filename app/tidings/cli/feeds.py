@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from tidings.cli.terminal import printable
+
 app = typer.Typer(help="Manage feeds and watched folders.", no_args_is_help=True)
 
 Private = Annotated[bool, typer.Option("--private", help="Keep the stories from visitors.")]
@@ -101,5 +103,4 @@ def export() -> None:
 
 
 def _print_row(*fields: str) -> None:
-    """A feed's text must not be able to drive the terminal."""
-    print("\t".join("".join(c if c.isprintable() else " " for c in field) for field in fields))
+    print("\t".join(map(printable, fields)))

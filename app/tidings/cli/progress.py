@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 import typer
 
+from tidings.cli.terminal import printable
 from tidings.model.jobs import Job
 from tidings.model.story import Reject
 from tidings.store.jobs import job_rejects
@@ -53,8 +54,7 @@ def report_rejects(rejects: Sequence[Reject]) -> None:
 
 
 def _warn(message: str) -> None:
-    """A file's text must not be able to drive the terminal."""
-    typer.echo("".join(c if c.isprintable() else " " for c in message), err=True)
+    typer.echo(printable(message), err=True)
 
 
 @contextmanager

@@ -95,13 +95,17 @@ class Document:
             return self.path.absolute()
         if self.media is None:
             raise InputError("a recording inside an archive has to be unpacked first")
-        with self.path.open("rb") as file:
-            digest = hashlib.file_digest(file, "sha256").hexdigest()
-        kept = self.media / digest[:32] / self.name
+        kept = self.media / content_name(self.path) / self.name
         if not kept.exists() or kept.stat().st_size != self.size:
             kept.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(self.path, kept)
         return kept
+
+
+def content_name(recording: Path) -> str:
+    """The name of its folder within the media folder."""
+    with recording.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:32]
 
 
 def leaves(path: Path, folder: Path) -> bool:

@@ -79,11 +79,10 @@ def get_burst(connection: Connection, audience: Audience, burst_id: int) -> Burs
     return found[0]
 
 
-def all_bursts(
-    connection: Connection, audience: Audience, first: date = date.min, last: date = date.max
-) -> Iterator[Burst]:
+def all_bursts(connection: Connection, audience: Audience) -> Iterator[Burst]:
     """In order of their first day."""
-    ids = connection.scalars(_touching(audience, first, last).order_by(bursts.c.id)).all()
+    every = select(bursts.c.id).where(visible(bursts, audience))
+    ids = connection.scalars(every.order_by(bursts.c.id)).all()
     for start in range(0, len(ids), _EXPORT_PAGE):
         yield from load_bursts(connection, audience, ids[start : start + _EXPORT_PAGE])
 

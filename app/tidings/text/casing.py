@@ -30,10 +30,8 @@ def is_shouted(text: str) -> bool:
     """Captions are in capitals but for the odd `McCAIN` or garbled letter."""
     sample = text[:400]
     plain_small = len(sample.encode("ascii", "ignore").translate(None, _ALL_BUT_SMALL_LETTERS))
-    if sample[1:20].islower() or 5 * plain_small >= len(
-        sample
-    ):  # then the rest cannot outweigh them
-        return False
+    if sample[1:20].islower() or 5 * plain_small >= len(sample):
+        return False  # the rest cannot outweigh them
     return sum(map(str.isupper, sample)) > 4 * sum(map(str.islower, sample))
 
 

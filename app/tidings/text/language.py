@@ -20,7 +20,7 @@ ENGLISH_WORD_EVIDENCE = 4.0
 
 # English stop words that are frequent in some other language too.
 _SHARED = "a am an are as at be by come do done for had have he her i if in is just me most my no"
-_SHARED += " of on once or over per so to us was we will also via us"
+_SHARED += " of on once or over per so to us was we will also via"
 _WORD = re.compile(r"[^\W\d_]+")
 
 

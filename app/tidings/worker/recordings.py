@@ -13,7 +13,7 @@ from uuid import uuid4
 import msgspec
 from msgspec.structs import replace
 
-from tidings.inputs.document import Item
+from tidings.inputs.document import Item, content_name
 from tidings.model.errors import TidingsError
 from tidings.model.recording import Cue, Untranscribed, thumbnail_name
 from tidings.model.story import Reject, Story
@@ -76,8 +76,7 @@ def discard(recording: str, media: Path) -> None:
 
 @lru_cache(maxsize=16)  # a show's stories come one after another
 def _digest(path: Path, _size: int, _changed: int) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:32]
+    return content_name(path)
 
 
 def _make_playable(source: Path, folder: Path) -> Path:

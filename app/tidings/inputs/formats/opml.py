@@ -3,7 +3,6 @@
 import html
 import re
 from dataclasses import dataclass
-from urllib.parse import urljoin
 
 from tidings.inputs.cleaning import storable
 from tidings.inputs.document import Document, Format
@@ -31,7 +30,7 @@ class Subscription:
     folders: tuple[str, ...]
 
 
-def parse_opml(content: bytes, url: str = "") -> list[Subscription]:
+def parse_opml(content: bytes) -> list[Subscription]:
     """Each feed once, with all the folders that list it. Raises InputError if it is no OPML."""
     text = storable(decode(content))
     if not re.search(r"<opml\b", text, re.IGNORECASE):
@@ -46,7 +45,6 @@ def parse_opml(content: bytes, url: str = "") -> list[Subscription]:
         values = {name.lower(): _unescape(value) for name, _, value in _ATTRIBUTE.findall(tag)}
         title = values.get("title") or values.get("text", "")
         if address := values.get("xmlurl"):
-            address = _absolute(url, address)
             earlier = found[address].folders if address in found else ()
             folders = tuple(dict.fromkeys(filter(None, (*earlier, *open_outlines[:_DEPTH]))))
             found[address] = Subscription(address, title, values.get("htmlurl") or None, folders)
@@ -57,13 +55,6 @@ def parse_opml(content: bytes, url: str = "") -> list[Subscription]:
 
 def _unescape(value: str) -> str:
     return _REFERENCE.sub(lambda reference: html.unescape(reference[0]), value).strip()
-
-
-def _absolute(base: str, address: str) -> str:
-    try:
-        return urljoin(base, address)
-    except ValueError:
-        return address
 
 
 def _read(document: Document) -> list[Reject]:
