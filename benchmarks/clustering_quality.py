@@ -15,14 +15,14 @@ import numpy as np
 from tidings.clustering import dossiers, storylines
 from tidings.clustering.agreement import agreement
 from tidings.clustering.replay import Replay
-from training.event_sets import WORKER_BATCH
+from training.event_sets import ONE_FILE
 from training.fit_clustering import all_examples, fit, load_sets
 from training.fit_storylines import fit_sagas, saga_examples
 
 FOLDS = 3
 
 
-def replayed(stories, judge=dossiers.FITTED_JUDGE, pace=WORKER_BATCH, link_judge=None):
+def replayed(stories, judge=dossiers.FITTED_JUDGE, pace=ONE_FILE, link_judge=None):
     replay = Replay(judge)
     for batch in stories.batches(pace):
         changed = replay.add(batch)
@@ -53,7 +53,7 @@ def has_sagas(stories):
 
 
 def as_shipped(real):
-    for pace in (WORKER_BATCH, "day", 20):
+    for pace in (ONE_FILE, "day", 20):
         link_judge = storylines.FITTED_JUDGE
         runs = [(s, replayed(s, pace=pace, link_judge=has_sagas(s) and link_judge)) for s in real]
         report(f"events, shipped, batches of {pace}", [score(*run) for run in runs])
@@ -83,7 +83,7 @@ def with_events_left_out(real, examples):
             fold[left], [n.probabilities(evidence) for n in networks]
         )
 
-    for pace in (WORKER_BATCH, "day", 20):
+    for pace in (ONE_FILE, "day", 20):
         scores = [score(stories, replayed(stories, judge_for(stories), pace)) for stories in real]
         report(f"events, events left out, batches of {pace}", scores)
 

@@ -14,16 +14,17 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from tidings.clustering.replay import Replay
-from training.event_sets import WORKER_BATCH, event_set
+from tidings.worker.lookahead import BATCH_STORIES
+from training.event_sets import event_set
 
 BIG_EVENT = 5000
 
 
 def run(name, replay, members):
     placing = linking = 0
-    for at in range(0, len(members), WORKER_BATCH):
+    for at in range(0, len(members), BATCH_STORIES):
         started = time.process_time()
-        changed = replay.add(members[at : at + WORKER_BATCH])
+        changed = replay.add(members[at : at + BATCH_STORIES])
         placed = time.process_time()
         replay.link(changed)
         placing, linking = placing + placed - started, linking + time.process_time() - placed

@@ -1,4 +1,4 @@
-"""Reading the sets that the labelling models are fitted on."""
+"""Reading the sets that the models are fitted on."""
 
 import gzip
 import json
@@ -6,6 +6,7 @@ import lzma
 from pathlib import Path
 from typing import Any
 
+from tidings.model.analysis import Analysis
 from tidings.model.labels import Report
 from tidings.text.analysis import analyse
 
@@ -22,14 +23,15 @@ def read_set(data: Path, name: str) -> list[Row]:
         return [json.loads(line) for line in lines]
 
 
+def analyses_of(rows: list[Row]) -> list[Analysis]:
+    return [analysis for analysis, _ in analyse(list(map(_title_and_text, rows)))]
+
+
 def analysed(rows: list[Row]) -> list[Report]:
     """Rows with a title or a text, as labelling is given them."""
-    texts = [(row.get("title") or "", row.get("text") or "") for row in rows]
     return [
-        Report(place, 1, 1, row.get("source") or "", *text, analysis)
-        for place, (row, text, (analysis, _)) in enumerate(
-            zip(rows, texts, analyse(texts), strict=True)
-        )
+        Report(place, 1, 1, row.get("source") or "", *_title_and_text(row), analysis)
+        for place, (row, analysis) in enumerate(zip(rows, analyses_of(rows), strict=True))
     ]
 
 
@@ -37,3 +39,7 @@ def analysed_groups(groups: list[Row]) -> list[list[Report]]:
     """The reports of each group of documents."""
     reports = iter(analysed([document for group in groups for document in group["documents"]]))
     return [[next(reports) for _ in group["documents"]] for group in groups]
+
+
+def _title_and_text(row: Row) -> tuple[str, str]:
+    return row.get("title") or "", row.get("text") or ""

@@ -8,11 +8,10 @@ from pathlib import Path
 from typing import Literal
 
 from tidings.model.placement import Member
-from tidings.text.analysis import analyse
-from training.corpora import Row, read_set
+from training.corpora import Row, analyses_of, read_set
 
 Pace = int | Literal["day"]
-WORKER_BATCH = 3000
+ONE_FILE = 3000  # more than a labelled set has, so each goes in as one file would
 
 
 @dataclass
@@ -26,7 +25,7 @@ class EventSet:
         label: str | None = self.rows[story - 1][field]
         return label
 
-    def batches(self, pace: Pace = WORKER_BATCH) -> Iterator[list[Member]]:
+    def batches(self, pace: Pace = ONE_FILE) -> Iterator[list[Member]]:
         if pace == "day":
             yield from (list(day) for _, day in groupby(self.members, lambda each: each.day))
         else:
@@ -40,10 +39,9 @@ def labelled_rows(data: Path) -> dict[str, list[Row]]:
 
 def event_set(name: str, rows: list[Row]) -> EventSet:
     rows = sorted(rows, key=lambda row: row["published"])
-    analyses = analyse([(row.get("title") or "", row.get("text") or "") for row in rows])
     sources: dict[str, int] = {}
     members = []
-    for story, (row, (analysis, _)) in enumerate(zip(rows, analyses, strict=True), start=1):
+    for story, (row, analysis) in enumerate(zip(rows, analyses_of(rows), strict=True), start=1):
         published = datetime.fromisoformat(row["published"]).replace(tzinfo=UTC)
         source = sources.setdefault(row.get("source") or "", len(sources))
         members.append(

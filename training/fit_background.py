@@ -12,8 +12,7 @@ from tidings.clustering.arrays import unit_rows
 from tidings.clustering.network import FITTED
 from tidings.clustering.space import DIMENSIONS
 from tidings.model.profile import CAPITALISED
-from tidings.text.analysis import analyse
-from training.corpora import read_set
+from training.corpora import analyses_of, read_set
 
 # File and step: a spread of subjects and decades, and none of the sets that are scored.
 CORPORA = {
@@ -33,8 +32,7 @@ TERMS_IN_A_STORY = 100  # rates are scaled to stories of this length
 def main(data: Path) -> None:
     rows = [row for name, step in CORPORA.items() for row in read_set(data, name)[::step]]
     stories = [story for row in rows for story in row.get("documents", [row])]
-    analyses = analyse([(each.get("title") or "", each.get("text") or "") for each in stories])
-    profiles = [analysis.profile for analysis, _ in analyses if analysis.language == "en"]
+    profiles = [each.profile for each in analyses_of(stories) if each.language == "en"]
     occurrences = np.frombuffer(b"".join(each.terms for each in profiles), np.uint32)
     marks = np.frombuffer(b"".join(each.marks for each in profiles), np.uint8)
     terms, columns, counts = np.unique(occurrences, return_inverse=True, return_counts=True)

@@ -1,4 +1,4 @@
-"""Fits the weights that find story starts in a show: python training/fit_boundaries.py DATA
+"""Fits the weights that find story starts in a show: python -m training.fit_boundaries DATA
 
 It prints each show's F1 under weights fitted on the other shows. The starts are model-labelled:
 three shows in DATA/broadcasts/starts.jsonl, and three more in broadcast_starts.jsonl here.

@@ -13,7 +13,7 @@ import numpy as np
 from tidings.clustering.arrays import Floats, Ints
 from tidings.clustering.network import FITTED, Network
 from tidings.clustering.replay import Replay
-from training.event_sets import WORKER_BATCH, EventSet, Pace, event_set, labelled_rows
+from training.event_sets import ONE_FILE, EventSet, Pace, event_set, labelled_rows
 from training.event_variants import templates, variants
 from training.perceptron import fit_network
 
@@ -52,8 +52,8 @@ def all_examples(real: list[EventSet], derived: list[EventSet]) -> list[Examples
     """Each real set weighs 1, over three paces; a variant weighs less, and a tiny one far less."""
     runs: list[tuple[EventSet, Pace, float]] = []
     for stories in real:
-        runs += [(stories, WORKER_BATCH, 0.6), (stories, "day", 0.2), (stories, 40, 0.2)]
-    runs += [(each, WORKER_BATCH, min(0.2, (10 + len(each.rows)) / 3000)) for each in derived]
+        runs += [(stories, ONE_FILE, 0.6), (stories, "day", 0.2), (stories, 40, 0.2)]
+    runs += [(each, ONE_FILE, min(0.2, (10 + len(each.rows)) / 3000)) for each in derived]
     return [each for run in runs for each in examples(*run)]
 
 

@@ -1,4 +1,4 @@
-"""Fits the network that finds topic shifts: python training/fit_cohesion.py DATA
+"""Fits the network that finds topic shifts: python -m training.fit_cohesion DATA
 
 Its shows are the beginnings of articles, put end to end.
 """

@@ -1,4 +1,4 @@
-"""Speaks bulletin.txt for the demo, with captions: python training/make_bulletin.py
+"""Speaks bulletin.txt for the demo, with captions: python -m training.make_bulletin
 
 The voice is Piper's en_US-ljspeech-medium, trained on the public-domain LJ Speech recordings.
 """
