@@ -1,6 +1,6 @@
 """A second opinion from spaCy on the spellings of which the tagger is unsure.
 
-spaCy's recogniser costs twenty times all the rest of the analysis, so, like Novalist's own hybrid,
+spaCy's recogniser costs thirty times all the rest of the analysis, so, like Novalist's own hybrid,
 it sees each doubtful spelling once, in one stretch of context, and its verdict is remembered.
 """
 
