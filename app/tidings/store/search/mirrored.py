@@ -35,14 +35,15 @@ def _labels(field: Label, audience: Audience) -> Mirror:
     if field == "topic":
         topics = select(dossier_topics.c.dossier_id, dossier_topics.c.topic.label("label"))
         return Mirror(topics.where(visible(dossier_topics, audience)))
-    if field == "tag":
-        tags = select(story_tags.c.story_id, story_tags.c.tag.label("label"))
-        return Mirror(tags.join_from(story_tags, stories).where(visible(stories, audience)))
-    written = select(stories.c.id.label("story_id"), stories.c[field].label("label"))
-    return Mirror(written.where(stories.c[field] != "", visible(stories, audience)))
+    owner, label = story_tags.c["story_id", "tag"] if field == "tag" else stories.c["id", field]
+    # Revisions tell only of placed stories, and of one that is gone only by its dossier.
+    placed = select(placements.c.story_id, label.label("label"), placements.c.dossier_id).where(
+        placements.c.story_id == owner, label != "", visible(placements, audience)
+    )
+    return Mirror(placed)
 
 
-# Two columns: a story or dossier, and the code of a `label` that it has.
+# The first two columns: a story or dossier, and the code of a `label` that it has.
 LABELS: dict[tuple[Label, Audience], Mirror] = {
     (field, audience): _labels(field, audience)
     for field in get_args(Label)

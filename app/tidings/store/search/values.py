@@ -127,9 +127,10 @@ def _containing(wanted: Filter, candidates: Keyed[T]) -> Keyed[T]:
 
 
 def _spellings(connection: Connection) -> Keyed[int]:
-    """Spellings are only ever added, or given to another source, which few revisions do."""
+    """Spellings are only ever added, or given away by a source that ends. Few revisions do that."""
     table = source_spellings
-    totals = select(func.count(), func.sum(table.c.source_id))
+    spellings = select(func.count()).select_from(table).scalar_subquery()
+    totals = select(spellings, func.count(), func.sum(sources.c.id))
     version = _remember(
         connection, "totals", current_revision(connection), lambda: connection.execute(totals).one()
     )
