@@ -12,7 +12,7 @@ from tidings.store.generation import generations
 from tidings.store.installation import get_value, set_value
 from tidings.store.recounting import mark_stale
 from tidings.store.search.conditions import matching
-from tidings.store.tables.derived import dossiers, placements
+from tidings.store.tables.derived import CARD_TABLES, placements, storyline_tallies
 from tidings.store.tables.received import is_current_version, stories, versions
 
 
@@ -22,11 +22,13 @@ def stored_thesaurus(connection: Connection) -> bytes | None:
 
 
 def set_thesaurus(connection: Connection, packed: bytes | None) -> None:
-    """Every dossier is then labelled again."""
+    """Every dossier and storyline is then labelled again."""
     set_value(connection, "thesaurus", packed)
     for generation in generations(connection):
-        every = connection.scalars(select(generation[dossiers].c.id)).all()
-        mark_stale(connection, generation, "dossier", every)
+        connection.execute(generation[storyline_tallies].delete())  # with one, labels are kept
+        for group, cards in CARD_TABLES.items():
+            every = connection.scalars(select(generation[cards].c.id).distinct()).all()
+            mark_stale(connection, generation, group, every)
 
 
 def loaded_concepts(connection: Connection) -> list[Concept] | None:
