@@ -16,8 +16,9 @@ from tidings.store.browsing.dossier import find_card
 from tidings.store.correcting.actions import Corrector
 from tidings.store.correcting.history import undo
 from tidings.store.generation import NEXT
-from tidings.store.housekeeping.stories import delete_stories
+from tidings.store.housekeeping.stories import delete_input, delete_stories
 from tidings.store.inputs import add_input
+from tidings.store.jobs import queue_job
 from tidings.store.pending import count_pending
 from tidings.store.privacy import set_input_privacy, set_privacy
 from tidings.store.receiving import receive
@@ -26,7 +27,7 @@ from tidings.store.tables.corrections import story_pins
 from tidings.store.tables.derived import pending
 from tidings.store.tables.received import stories
 from tidings.store.withdrawal import exclude, set_aside
-from tidings.worker import reading
+from tidings.worker import housekeeping, reading
 
 FERRY = news.FERRY[2]
 
@@ -117,6 +118,33 @@ def test_a_deleted_story_stays_away_when_its_input_is_read_with_another_source(d
         delete_stories(c, store(c, FERRY).story_ids, for_good=True)
         renamed = replace(FERRY, source="The Post")
         assert store(c, renamed, corrected=set()).added == store(c, renamed).added == 0
+
+
+def test_a_deleted_segment_keeps_out_no_other_that_opens_alike(db):
+    first, second = (
+        replace(FERRY, external_id=f"show#t={start}", start=start, title="Welcome back", text=text)
+        for start, text in ((0.0, FERRY.text), (600.0, news.RATES[0].text))
+    )
+    with db.write() as c:
+        delete_stories(c, store(c, first).story_ids, for_good=True)
+        assert store(c, replace(first, start=2.0), second).story_ids == [0, 2]
+
+
+def test_an_input_takes_along_the_stories_that_another_gave_up_meanwhile(db, monkeypatch):
+    with db.write() as c:
+        store(c, FERRY, name="other")
+        store(c, FERRY, news.RATES[0])
+        other, removed = (add_input(c, "api", name, name) for name in ("other", "test"))
+        queue_job(c, "remove", "Remove", removed)
+
+    def as_another_worker_removes_the_other(c, story_ids, for_good):
+        delete_input(c, other)
+        return delete_stories(c, story_ids, for_good=for_good)
+
+    monkeypatch.setattr(housekeeping, "delete_stories", as_another_worker_removes_the_other)
+    work(db)
+    with db.read() as c:
+        assert included(c) == {}
 
 
 def test_a_rebuild_gives_a_story_that_was_set_aside_another_try(db):

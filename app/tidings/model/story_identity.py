@@ -62,10 +62,10 @@ def is_edit(earlier: Story, later: Story) -> bool:
 
 def edition_marks(story: Story) -> set[tuple[str, ...]]:
     """Two stories under one key that share one of these are versions, whatever their texts."""
-    if story.published is None:
+    if story.published is None or story.start is not None:  # a show's segments share its date
         return set()
     marks = {"title": story.title}
-    if story.url and story.external_id and story.start is None:
+    if story.url and story.external_id:
         marks["page"] = canonical_url(story.url)
     return {(name, mark, str(story.published.timestamp())) for name, mark in marks.items() if mark}
 

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Collection
+from functools import partial
 from itertools import islice
 
 from tidings.labels.thesaurus import concept_finder, default_thesaurus, train_thesaurus
@@ -47,7 +48,8 @@ def _remove_input(context: Context, job: Job, input_id: int) -> bool:
                 cancel_job(connection, other.id)
     while True:
         with context.database.write() as connection:
-            story_ids = stories_only_from(connection, input_id, _DELETED_AT_ONCE, last)
+            own = partial(stories_only_from, connection, input_id, _DELETED_AT_ONCE)
+            story_ids = own(last) or own(0)  # another input may have been removed meanwhile
             done += len(story_ids)
             if not update_job(connection, job.id, done=done):
                 return False
@@ -57,7 +59,7 @@ def _remove_input(context: Context, job: Job, input_id: int) -> bool:
                 delete_input(connection, input_id)
                 return True
             recordings = delete_stories(connection, story_ids, for_good=False)
-        last = story_ids[-1]  # the shared stories before it are not looked at again
+        last = story_ids[-1]  # the shared stories before it are passed over until the end
         _discard_unused(context, recordings)
         context.stopping.wait(_PAUSE_SECONDS)
 
