@@ -4,13 +4,18 @@ from contextlib import closing
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from sqlalchemy import inspect
 
 from tests.store.release_fixture import RELEASED
-from tests.support import dossiers, rebuild, seat_of
+from tests.support import dossiers, rebuild, seat_of, work
 from tests.web.clients import client_for
 from tidings.model.errors import StoreError
-from tidings.store.database import SQLITE_FILE
+from tidings.store.database import SQLITE_FILE, Database
+from tidings.store.generation import LIVE, NEXT, generations
+from tidings.store.jobs import get_job, queue_job, update_job
+from tidings.store.rebuilding import derived_tables
 from tidings.store.schema import known_versions, open_database
+from tidings.store.search.index import create_index
 from tidings.store.tables import whole_schema
 from tidings.web.app import create_app
 from tidings.worker.backup import restore
@@ -49,6 +54,25 @@ def test_a_released_data_folder_opens_whole(backup, settings):
 @pytest.mark.parametrize("backup", BACKUPS, ids=lambda path: path.stem)
 def test_a_released_backup_restores_whole(backup, each_db, settings):
     restore(settings, each_db, backup)
+    assert_whole(settings)
+
+
+def test_a_released_folder_with_an_interrupted_rebuild_opens_and_rebuilds(settings):
+    with zipfile.ZipFile(BACKUPS[0]) as archive:
+        archive.extractall(settings.home)
+    with closing(Database(settings)) as unmigrated, unmigrated.write() as c:
+        for table in derived_tables():
+            if inspect(c).has_table(table.name):
+                c.exec_driver_sql(f"CREATE TABLE {NEXT[table].name} AS SELECT * FROM {table.name}")
+        create_index(c, NEXT)
+        job_id = queue_job(c, "rebuild", "Rebuild")
+        update_job(c, job_id, state="running", done=1, total=16)
+    with closing(open_database(settings)) as db:
+        before = dossiers(db)
+        work(db)
+        with db.read() as c:
+            assert (get_job(c, job_id).state, generations(c)) == ("done", (LIVE,))
+        assert dossiers(db) == before
     assert_whole(settings)
 
 
