@@ -34,6 +34,8 @@ from tidings.store.jobs import jobs_in, queue_job, update_job
 from tidings.store.privacy import set_input_privacy
 from tidings.store.receiving import receive
 from tidings.store.schema import open_database
+from tidings.store.search.mirrored import LABELS, MENTIONS, PLACEMENTS, STORYLINES
+from tidings.store.search.rows import Rows
 from tidings.store.tables.derived import dossiers, placements
 from tidings.store.tables.received import stories
 from tidings.worker.disclosure import Disclosure
@@ -191,6 +193,7 @@ class Installation(RuleBasedStateMachine):
                 assert find_card(c, "members", kind, group_id).size
             self.corrections_hold(c)
             self.nothing_private_shows(c)
+            self.memory_agrees(c)
 
     def look(self):
         with self.db.read() as c:
@@ -217,6 +220,16 @@ class Installation(RuleBasedStateMachine):
             elif subject in self.lines:
                 card = find_card(c, "members", "dossier", subject)
                 assert getattr(card, what) == promised
+
+    def memory_agrees(self, c):
+        for mirror in (PLACEMENTS, STORYLINES, MENTIONS, *LABELS.values()):
+            kept, stored = (
+                sorted(zip(*(column.tolist() for column in rows), strict=True))
+                for rows in (mirror.everything(c), Rows(mirror._read(c)))
+            )
+            if mirror is MENTIONS:  # those of stories that are gone may linger
+                kept = [row for row in kept if row[0] in self.placed]
+            assert kept == stored
 
     def nothing_private_shows(self, c):
         private = {s for name in INPUTS if self.is_private[name] for s in self.brought[name]}
