@@ -6,6 +6,7 @@ from itertools import count
 
 import numpy as np
 
+from tidings.arrays import places_within
 from tidings.clustering.arrays import Flags, Ints, order_within
 from tidings.clustering.identity import NO_ID, identify, starting_groups
 from tidings.clustering.linkage import Edges, average_link
@@ -75,8 +76,7 @@ def _related(ids: Ints, fresh: Flags, edges: Edges) -> dict[int, list[int]]:
     edges = edges.where(edges.probability >= _RELATED_FROM).both_ways()
     edges = edges.where(fresh[edges.left])
     edges = edges.where(order_within(edges.left, -edges.probability))
-    ranks = np.arange(len(edges.left)) - np.searchsorted(edges.left, edges.left)
-    edges = edges.where(ranks < _RELATED)
+    edges = edges.where(places_within(edges.left) < _RELATED)
     related: dict[int, list[int]] = {dossier: [] for dossier in ids[fresh].tolist()}
     for dossier, other in zip(ids[edges.left].tolist(), ids[edges.right].tolist(), strict=True):
         related[dossier].append(other)

@@ -28,7 +28,7 @@ from tidings.worker.bursts import refresh_bursts
 from tidings.worker.executor import Failure, Pool
 from tidings.worker.labelling import label_cards
 from tidings.worker.linking import link_dossiers
-from tidings.worker.lookahead import Lookahead
+from tidings.worker.lookahead import BATCHES_AHEAD, Lookahead
 from tidings.worker.placing import gather_members, place_arrivals
 
 _STALE_GROUPS = 1_000  # relabelled per batch
@@ -72,7 +72,7 @@ class Disclosure:
             arrivals = self._lookahead.next_batch(snapshot)
             if not (arrivals or dossiers or storylines):
                 return None
-            self._lookahead.fill(snapshot, batches=2)
+            self._lookahead.fill(snapshot, BATCHES_AHEAD - 1)
 
             if arrivals := self._analyse(batch, arrivals):
                 known = self._load_window(batch, [arrival.window_day for arrival in arrivals])
@@ -91,7 +91,7 @@ class Disclosure:
             finish_storylines = label("storyline", change.storylines.cards)
             finish_dossiers()
             finish_storylines()
-            self._lookahead.fill(snapshot, batches=3)  # work for the pool during the commit
+            self._lookahead.fill(snapshot, BATCHES_AHEAD)  # work for the pool during the commit
             return change
 
     def _analyse(self, batch: Batch, arrivals: Sequence[Arrival]) -> list[Arrival]:

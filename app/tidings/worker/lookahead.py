@@ -17,7 +17,7 @@ BATCH_STORIES, _FEWEST_STORIES = 10_000, 600
 _BATCH_CHARACTERS = 12_000_000
 _WINDOW_STORIES = 25_000  # late stories from all over an archive must not load all of it
 _LOADED_AT_ONCE = 500
-_BATCHES_AHEAD = 3  # the present one among them
+BATCHES_AHEAD = 3  # the present one among them
 
 
 class Lookahead:
@@ -37,7 +37,7 @@ class Lookahead:
 
     def fill(self, snapshot: Connection, batches: int) -> list[Arrival]:
         """Begin analysing the stories of so many batches. Returns them, earliest first."""
-        queued = next_pending(snapshot, self._generation, _BATCHES_AHEAD * BATCH_STORIES)
+        queued = next_pending(snapshot, self._generation, BATCHES_AHEAD * BATCH_STORIES)
         self._arrivals = {s: a for s, a in self._arrivals.items() if queued.get(s) == a.queued}
         self._results = {s: r for s, r in self._results.items() if s in self._arrivals}
         head: list[Arrival] = []
