@@ -23,7 +23,7 @@ from tidings.model.story import (
 _STORIES_SHOWN = 3
 _REJECTS_SHOWN = 50
 _STORIES_SAMPLED = 200  # for the values of their other columns
-_ROWS = 200_000  # a few seconds, which is as long as a form should take
+MOST_ROWS = 200_000  # a few seconds, which is as long as a form should take
 
 
 @dataclass
@@ -43,12 +43,12 @@ class Preview:
     date_order_question: DateOrderQuestion | None = None
 
 
-def preview(paths: Iterable[Path], options: ReadOptions) -> Preview:
+def preview(paths: Iterable[Path], options: ReadOptions, rows: int = MOST_ROWS) -> Preview:
     result = Preview()
     others: dict[str, list[str]] = {}
     with TemporaryDirectory(prefix="tidings-") as media:
         items = chain.from_iterable(read(path, options, Path(media)) for path in paths)
-        for item in islice(items, _ROWS):
+        for item in islice(items, rows):
             if isinstance(item, Reject):
                 _count_reject(result, item)
                 continue

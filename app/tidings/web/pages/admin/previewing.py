@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from tidings.inputs.preview import Preview
 
 PREVIEW_SECONDS = 45  # proxies usually give up after 60
+_ROWS_AGAIN = 2000  # of an input that was read before, whose size and rejects are known
 _COLUMN = "column_"
 
 
@@ -77,7 +78,7 @@ def preview_page(
     from tidings.inputs.columns import FIELDS
 
     page = PreviewPage(name, action, is_new, answers, answers.options(), FIELDS)
-    page.preview = found = _preview_apart(path, page.options)
+    page.preview = found = _preview_apart(path, page.options, is_new)
     if found:
         found.rejects = [with_short_origin(settings, reject) for reject in found.rejects]
         question = found.columns_question
@@ -85,12 +86,13 @@ def preview_page(
     return page
 
 
-def _preview_apart(path: Path, options: ReadOptions) -> "Preview | None":
+def _preview_apart(path: Path, options: ReadOptions, is_new: bool) -> "Preview | None":
     """In a process of its own, so that a heavy or damaged file cannot slow or stop the server."""
-    from tidings.inputs.preview import preview
+    from tidings.inputs.preview import MOST_ROWS, preview
 
+    rows = MOST_ROWS if is_new else _ROWS_AGAIN
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         try:
-            return pool.apply_async(preview, ([path], options)).get(PREVIEW_SECONDS)
+            return pool.apply_async(preview, ([path], options, rows)).get(PREVIEW_SECONDS)
         except multiprocessing.TimeoutError:
             return None
