@@ -7,6 +7,7 @@ from sqlalchemy import Connection, func, select
 
 from tidings.model.days import day_of
 from tidings.model.errors import NotFoundError
+from tidings.store import counters
 from tidings.store.bulk import among
 from tidings.store.deleted import remember_deleted
 from tidings.store.inputs import only_from
@@ -46,8 +47,16 @@ def delete_stories(
 
 
 def count_only_from(connection: Connection, input_id: int) -> int:
-    counted = only_from(input_id).with_only_columns(func.count())
-    return connection.execute(counted).scalar_one()
+    """Each story is looked up among the others', or theirs among its own if they are fewer."""
+    story, brought_by = input_stories.c["story_id", "input_id"]
+    own = connection.execute(select(func.count()).where(brought_by == input_id)).scalar_one()
+    if 2 * own <= counters.current(connection, "story"):
+        return connection.execute(only_from(input_id).with_only_columns(func.count())).scalar_one()
+    ours = input_stories.alias()
+    is_ours = select(ours).filter_by(input_id=input_id, story_id=story).exists()
+    by_others = brought_by.in_(select(inputs.c.id).where(inputs.c.id != input_id))
+    shared = select(func.count(story.distinct())).where(by_others, is_ours)
+    return own - connection.execute(shared).scalar_one()
 
 
 def noted_only_from(connection: Connection, input_id: int) -> Sequence[int]:
