@@ -20,10 +20,12 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import cache
+from http.client import HTTPConnection
 from pathlib import Path
 from typing import Annotated, Any
+from urllib.parse import urlencode, urlsplit
 
-import httpx2
 import psutil
 import typer
 
@@ -105,13 +107,20 @@ def serving_datasette(path: Path) -> Iterator[str]:
 
 
 def compare(ours: str, theirs: str, drawn: list[list[str]]) -> None:
-    plain = {"Accept-Encoding": "identity"}  # Datasette does not compress its answers
-    client = httpx2.Client(headers=plain, timeout=600, trust_env=False)
+    # The plainest client, since its time counts for both. It asks for no compression.
+    connect = cache(HTTPConnection)
 
     def ask(address: str, **parameters: object) -> tuple[float, Any]:
+        parts = urlsplit(address)
+        server, path = connect(parts.netloc), f"{parts.path}?{urlencode(parameters, doseq=True)}"
         start = time.perf_counter()
-        answer = client.get(address, params=parameters).raise_for_status()
-        return 1000 * (time.perf_counter() - start), answer.json()
+        server.request("GET", path)
+        answer = server.getresponse()
+        body, seconds = answer.read(), time.perf_counter() - start
+        assert answer.status == 200, body
+        if seconds > 1:
+            connect.cache_clear()  # the other server may have closed its idle connection
+        return 1000 * seconds, json.loads(body)
 
     def cpu_seconds() -> list[float]:
         servers = psutil.Process().children()
@@ -127,6 +136,7 @@ def compare(ours: str, theirs: str, drawn: list[list[str]]) -> None:
 
     ask(ours)  # it waits until the server has read its columns
     time.sleep(5)
+    connect.cache_clear()
     for word in drawn[0]:
         race(word)
     print("Tidings / Datasette: median stories found, median ms, and mean CPU ms of the server")

@@ -21,6 +21,8 @@ def marked(passage):
     [
         ("The Elections are near.", "election", "en", ["Elections"]),
         ("Bees were dying fast.", "die", "en", ["dying"]),
+        ("Zij hebben gewerkt aan het werk.", "werk", "nl", ["gewerkt", "werk"]),
+        ("Un\xa0bel\xa0Été à Paris.", "ete", "fr", ["Été"]),
         ("Le CAFÉ est fermé.", "cafe", "fr", ["CAFÉ"]),
         ("Un café. Il pleut. La cafetière.", "cafe", "fr", ["café"]),
         ("A ban on travel, or a travel ban.", '"travel ban"', "en", ["travel ban"]),

@@ -44,6 +44,8 @@ def declared_level(route):
             yield from calls(each)
 
     used = set(calls(route.dependant))
+    if access.readers_audience in used:
+        used.add(access.reader)
     return next((level for level in reversed(LEVELS) if getattr(access, level) in used), None)
 
 

@@ -1,6 +1,7 @@
 """From the text in the search box to a query."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise, product
 from typing import Any
 
@@ -26,6 +27,7 @@ _ESCAPED = re.compile(r'\\(["\\])')
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
 
+@lru_cache(maxsize=1024)
 def parse(text: str) -> Query:
     """Raises QueryError, which says where the text goes wrong."""
     if len(text) > LONGEST_QUERY:

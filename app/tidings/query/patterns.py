@@ -1,9 +1,9 @@
 """What the index is asked for: the words of a query as the terms of each language."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
+from typing import NamedTuple
 
 from tidings.query.tree import Near, Words
 from tidings.query.words import STEMMED_LANGUAGES, is_unspaced, stem
@@ -26,14 +26,12 @@ _ENDINGS = {
 }
 
 
-@dataclass(frozen=True)
-class Phrase:
+class Phrase(NamedTuple):
     terms: tuple[str, ...]
     prefix: bool = False  # the last term is only the beginning of one
 
 
-@dataclass(frozen=True)
-class Pair:
+class Pair(NamedTuple):
     """Two phrases, in either order, with at most `distance` terms between them."""
 
     left: Phrase
@@ -41,8 +39,7 @@ class Pair:
     distance: int
 
 
-@dataclass(frozen=True)
-class Pattern:
+class Pattern(NamedTuple):
     """A story matches if it has any of the alternatives."""
 
     alternatives: tuple[Phrase | Pair, ...]
@@ -53,7 +50,16 @@ def indexed_language(language: str) -> str:
     return language if language in STEMMED_LANGUAGES else UNSTEMMED
 
 
-def pattern(leaf: Words | Near, language: str) -> Pattern:
+def by_pattern(leaves: Sequence[Words | Near]) -> dict[tuple[Pattern, ...], list[str]]:
+    """The languages in which the leaves have the same patterns. English is in the first group."""
+    languages: dict[tuple[Pattern, ...], list[str]] = {}
+    for language in INDEXED_LANGUAGES:
+        patterns = tuple([_pattern(leaf, language) for leaf in leaves])
+        languages.setdefault(patterns, []).append(language)
+    return languages
+
+
+def _pattern(leaf: Words | Near, language: str) -> Pattern:
     if isinstance(leaf, Words):
         return Pattern(phrases(leaf, language), leaf.title_only)
     sides = product(phrases(leaf.left, language), phrases(leaf.right, language))

@@ -1,15 +1,14 @@
 """The passage of a story that shows best why it matches, with the matching words marked."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate, chain, islice, pairwise
+from itertools import chain, islice, pairwise
 
 from tidings.query.patterns import Phrase, indexed_language, phrases
 from tidings.query.tree import Filter, Near, Query, Words, sought
-from tidings.query.words import find_words, fold, index_terms, is_unspaced, split_words
+from tidings.query.words import find_words, fold, index_terms, is_unspaced, split_words, stem
 
 Span = tuple[int, int]
 
@@ -27,13 +26,14 @@ _SENTENCE_BREAK = re.compile(
 _STRETCH = re.compile(
     rf"\S(?:.{{0,{_STEP}}}\W{{0,5}}\Z|.{{0,{_STEP}}}\s|.{{0,{_STEP}}})", re.DOTALL
 )
+_RUN = re.compile(r"\S+")
 _NOT_PLAIN = re.compile(r"[^\x00-\x7f–—‘’“”]")
 _ENDS_SENTENCE = re.compile(r"(?:[.!?。！？][\"”’]?|\n\s*\n)\s*$")
 _UNFINISHED_WORD = re.compile(rf"\s\S{{0,{_LONG_WORD - 1}}}$")
 _IN_THE_TEXT = ("person", "org", "place", "name", "keyword")
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Snippet:
     """Characters `start` to `end` of the text. `marks` count from the start of the whole text."""
 
@@ -80,8 +80,9 @@ def snippet(text: str, wanted: Sequence[Words], language: str) -> Snippet:
             best, start, found = count, candidate, _joined(span for _, span in matches)
         if best == len(wanted):
             break
-    if not _opens_sentence(text, start):
+    if cut_before := not _opens_sentence(text, start):
         start = _with_run_up(text, start, found[-1][1])
+        cut_before = not _opens_sentence(text, start)
         found = marks(_passage(text, start), wanted, language)
     passage = _passage(text, start)
     end = start + len(passage)
@@ -90,7 +91,7 @@ def snippet(text: str, wanted: Sequence[Words], language: str) -> Snippet:
         start,
         end,
         [(start + first, start + last) for first, last in found],
-        cut_before=not _opens_sentence(text, start),
+        cut_before,
         cut_after=end < len(text.rstrip()) and not _ENDS_SENTENCE.search(passage[-3:]),
     )
 
@@ -121,14 +122,18 @@ def _promising(text: str, wanted: Sequence[Words], language: str) -> Iterator[tu
     clues = [_clue(each, indexed_language(language)) for each in wanted]
     if not clues:
         return
-    stretches = _stretches(text, _worth_reading_from(text, clues))
-    seen = ((start, _present(clues, text, start, end)) for start, end in stretches)
     partial = []
-    for (start, here), (_, following) in pairwise(chain(seen, [(0, set())])):
-        if here and len(here | following) == len(clues):
+    earlier, had = 0, set[int]()
+    for start, end in chain(_stretches(text, _worth_reading_from(text, clues)), [(0, 0)]):
+        has = _present(clues, text, start, end)
+        if had and len(had | has) == len(clues):
+            yield len(clues), earlier
+        elif had:
+            partial.append((len(had | has), earlier))
+        if len(has) == len(clues):
             yield len(clues), start
-        elif here:
-            partial.append((len(here | following), start))
+            has = set()
+        earlier, had = start, has
     yield from sorted(partial, key=lambda each: -each[0])
 
 
@@ -181,43 +186,45 @@ def _opening(term: str) -> str:
 
 def _matches(text: str, wanted: Sequence[Words], language: str) -> Iterator[tuple[int, Span]]:
     """(Which of the wanted, where)."""
-    if not wanted:
-        return
-    per_run = [_terms(run, language) for run in text.split()]
-    terms = list(chain.from_iterable(per_run))
     for which, each in enumerate(wanted):
         if len(each.words) == 1 and len(each.words[0]) == 1 and is_unspaced(each.words[0]):
             yield from ((which, match.span()) for match in re.finditer(each.words[0], text))
             continue
         for phrase in phrases(each, indexed_language(language)):
-            for at in _places(phrase, terms):
-                ends = list(_located(text, per_run, sorted({at, at + len(phrase.terms) - 1})))
-                yield which, (ends[0][0], ends[-1][1])
+            for span in _places(phrase, text, language):
+                yield which, span
+
+
+def _places(phrase: Phrase, text: str, language: str) -> Iterator[Span]:
+    *opening, last = phrase.terms
+    first, length = phrase.terms[0], len(phrase.terms)
+    for start, run in _runs_with(first[0], text, language):
+        for at, term in enumerate(_terms(run, language)):
+            if term.startswith(first):
+                words = list(islice(find_words(text, start), at, at + length))
+                *before, end = (stem(word.folded, language) for word in words)
+                if before == opening and (end.startswith(last) if phrase.prefix else end == last):
+                    yield words[0].start, words[-1].end
+
+
+def _runs_with(initial: str, text: str, language: str) -> Iterator[tuple[int, str]]:
+    """What lies between spaces, with its start, if a term in it may begin with this letter."""
+    if _needs_folding(text) or language == "nl":  # a Dutch stem has lost its opening `ge`
+        yield from ((run.start(), run[0]) for run in _RUN.finditer(text))
+        return
+    for found in _rest_of_run(initial).finditer(text.lower()):
+        run = text[: found.end()].rsplit(None, 1)[-1]
+        yield found.end() - len(run), run
+
+
+@lru_cache(maxsize=1024)
+def _rest_of_run(initial: str) -> re.Pattern[str]:
+    return re.compile(rf"{initial}(?<![a-z].)\S*")
 
 
 @lru_cache(maxsize=50_000)
 def _terms(run: str, language: str) -> tuple[str, ...]:
     return tuple(index_terms(run.strip(',.;:!?"“”()'), language))  # a bare word is split sooner
-
-
-def _located(text: str, per_run: Sequence[Sequence[str]], places: list[int]) -> Iterator[Span]:
-    """Where the terms at these places stand in the text."""
-    terms_before = list(accumulate(map(len, per_run), initial=0))
-    for place in places:
-        number = bisect_right(terms_before, place) - 1
-        rest = text.split(None, number)[-1].lstrip()
-        word = list(find_words(rest.split(None, 1)[0]))[place - terms_before[number]]
-        yield len(text) - len(rest) + word.start, len(text) - len(rest) + word.end
-
-
-def _places(phrase: Phrase, terms: list[str]) -> Iterator[int]:
-    *opening, last = phrase.terms
-    if not phrase.prefix and last not in terms:
-        return
-    for at, term in enumerate(terms[len(opening) :]):
-        ends = term.startswith(last) if phrase.prefix else term == last
-        if ends and terms[at : at + len(opening)] == opening:
-            yield at
 
 
 def _joined(spans: Iterator[Span]) -> list[Span]:

@@ -84,9 +84,9 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", plain)
 
 
-def find_words(text: str) -> Iterator[Word]:
+def find_words(text: str, since: int = 0) -> Iterator[Word]:
     """The folded words with their places. Scripts without spaces give overlapping pairs."""
-    for match in _WORD.finditer(text):
+    for match in _WORD.finditer(text, since):
         if match["word"]:
             spans = [match.span("word")]
         else:

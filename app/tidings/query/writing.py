@@ -1,10 +1,13 @@
 """Writing queries, for links that filter."""
 
+from functools import lru_cache
+
 from tidings.query.errors import QueryError
 from tidings.query.parser import parse
 from tidings.query.tree import all_of, conjuncts
 
 
+@lru_cache(maxsize=10_000)
 def filter_text(field: str, value: str | int) -> str:
     """The filter for exactly this value, such as `person:"O'Grady"`."""
     if field in ("dossier", "storyline", "medium", "lang"):

@@ -7,11 +7,22 @@ from collections.abc import Callable, Collection, Hashable, Sequence
 from functools import cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, bindparam
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, event
 
 from tidings.store.bulk import as_list, is_listed
+from tidings.store.database import Database
+
+_MAPPED_BYTES = 2**31  # as much as SQLite will map
 
 KeyedQuery = tuple[ColumnElement[Any], Select[*tuple[Any, ...]]]
+
+
+def favour_lookups(db: Database) -> None:
+    """For a server: SQLite reads scattered rows where the system has them, without copying."""
+    if db.is_sqlite:
+        mapping = f"PRAGMA mmap_size = {_MAPPED_BYTES}"
+        event.listen(db.engine, "connect", lambda connection, _: connection.execute(mapping))
+        db.close()  # the connections that were made without
 
 
 class Lookup:

@@ -1,4 +1,4 @@
-"""Who is asking, and whether they may. Every route takes one of the five viewers at the end."""
+"""Who is asking, and whether they may. Every route takes one of the six at the end."""
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -8,6 +8,7 @@ from typing import Annotated
 from zoneinfo import ZoneInfo
 
 from fastapi import BackgroundTasks, Depends, HTTPException, Request
+from starlette.concurrency import run_in_threadpool
 
 from tidings.model.accounts import Account, Credential, Role
 from tidings.model.errors import StoreError
@@ -92,11 +93,11 @@ def _look_up(request: Request) -> Viewer:
         return SignedIn(zone, account=account, credential=credential)
 
 
-def anyone(request: Request, db: Db, afterwards: BackgroundTasks) -> Viewer:
+def anyone(request: Request, afterwards: BackgroundTasks) -> Viewer:
     viewer = identify(request)
     if credential := viewer.credential:
         if not credential.last_used or datetime.now(UTC) - credential.last_used > _USE_NOTED_EVERY:
-            afterwards.add_task(_note_use, db, credential)
+            afterwards.add_task(_note_use, request.app.state.database, credential)
     elif bearer_token(request) is not None and is_api(request):
         raise HTTPException(401, "This token is unknown or was revoked.")
     return viewer
@@ -110,8 +111,16 @@ def _note_use(db: Database, credential: Credential) -> None:
 Anyone = Annotated[Viewer, Depends(anyone)]
 
 
-async def reader(viewer: Anyone, settings: Config) -> Viewer:
-    return viewer if settings.public else await member(viewer)
+async def reader(request: Request, viewer: Anyone) -> Viewer:
+    return viewer if request.app.state.settings.public else await member(viewer)
+
+
+async def readers_audience(request: Request, afterwards: BackgroundTasks) -> Audience:
+    """For routes that need no more of a reader: a visitor then costs no look at the database."""
+    is_nameless = bearer_token(request) is None and not read_cookie(request, "secret")
+    if is_nameless and request.app.state.settings.public:
+        return "visitors"
+    return (await reader(request, await run_in_threadpool(anyone, request, afterwards))).audience
 
 
 def _with_role(role: Role) -> Callable[[Viewer], Awaitable[SignedIn]]:
@@ -131,6 +140,7 @@ analyst = _with_role("analyst")
 admin = _with_role("admin")
 
 Reader = Annotated[Viewer, Depends(reader)]  # a visitor too, if the installation is public
+ReadersAudience = Annotated[Audience, Depends(readers_audience)]
 Member = Annotated[SignedIn, Depends(member)]
 Analyst = Annotated[SignedIn, Depends(analyst)]
 Admin = Annotated[SignedIn, Depends(admin)]

@@ -3,6 +3,7 @@
 import logging
 import re
 import time
+from functools import lru_cache
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -20,6 +21,7 @@ BODY_BYTES = 32_000_000  # a form, or some thousand stories posted to the API
 UPLOAD_BYTES = 4_000_000_000  # an admin's upload: hours of television
 UPLOAD_FILES = 1_000  # each stays open until all have arrived; more fit in a zip
 
+_HOSTS_REMEMBERED = 16
 _HOST = re.compile(r"(?:\[(?P<v6>[0-9a-f:.]+)\]|(?P<name>[\w.-]+))(?::(?P<port>[0-9]{1,5}))?")
 _HEADERS = {
     # Styles may be inline, because plotly and the timelines position things with them.
@@ -47,11 +49,12 @@ class Gate:
         self.root = root_path(settings)
         named = [settings.base_url or "", *(f"//{host}" for host in settings.allowed_hosts)]
         self.hosts = {"localhost", *(urlsplit(address).hostname for address in named)}
+        self._accepts = lru_cache(_HOSTS_REMEMBERED)(self._is_own_host)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
-        if not self._is_own_host(Headers(scope=scope).get("host", "")):
+        if not self._accepts(Headers(scope=scope).get("host", "")):
             return await _UNKNOWN_HOST(scope, receive, send)
         self._mount(scope)
         request = Request(scope)
@@ -120,7 +123,10 @@ def _limited(request: Request, receive: Receive) -> Receive:
 
 def _log_access(request: Request, status: int | None, seconds: float) -> None:
     """Names the route and not the address, which can hold a secret or a query."""
+    level = logging.DEBUG if (status or 0) < 400 else logging.INFO
+    if not log.isEnabledFor(level):
+        return
     route = getattr(request.scope.get("route"), "path", "(no route)")
     fields = {"method": request.method, "route": route, "status": status}
     fields["ms"] = round(seconds * 1000)
-    log.log(logging.DEBUG if (status or 0) < 400 else logging.INFO, "request", extra=fields)
+    log.log(level, "request", extra=fields)

@@ -14,6 +14,7 @@ from fastapi import FastAPI
 from tidings.model.errors import InputError
 from tidings.settings import Settings
 from tidings.store.accounts import has_admin
+from tidings.store.lookups import favour_lookups
 from tidings.store.search.mirror import keep_mirrors
 from tidings.web.app import begin_app
 
@@ -28,6 +29,7 @@ def serve(settings: Settings, host: str, port: int) -> None:
         app = begin_app(
             settings.model_copy(update={"allowed_hosts": [*settings.allowed_hosts, host]})
         )
+        favour_lookups(app.state.database)
         address = (settings.base_url or _address(host, listener.getsockname()[1])).rstrip("/")
         print(f"Tidings is at {address}/", flush=True)
         with app.state.database.read() as connection:

@@ -91,16 +91,27 @@ def looked_up(values: Ints, ids: Ints, answers: Ints) -> Ints:
 def tally(values: Ints) -> tuple[Ints, Ints]:
     """The distinct ids or codes, ascending, and how often each occurs."""
     if not len(values) or len(values) * _SPARSE < values[-1]:
-        return np.unique(values, return_counts=True)
+        return counted(values)
     counts = np.bincount(values)
-    present = np.flatnonzero(counts > 0)
+    present = (counts > 0).nonzero()[0]
     return present, counts[present]
+
+
+def counted(values: Ints) -> tuple[Ints, Ints]:
+    """As `tally`, by sorting. It spares the checks and choices of `np.unique`."""
+    ordered = np.sort(values)
+    is_last = np.ones(len(ordered), bool)
+    is_last[:-1] = ordered[1:] != ordered[:-1]
+    present = ordered[is_last]
+    return present, ordered.searchsorted(present, "right") - ordered.searchsorted(present)
 
 
 def commonest(values: Ints, counts: Ints, limit: int) -> dict[int, int]:
     """Of equals, the first."""
-    likely = np.flatnonzero(counts >= nth_highest(counts, limit)) if len(counts) else counts
-    order = likely[np.argsort(-counts[likely], kind="stable")[:limit]]
+    if len(counts) > _SPARSE * limit:
+        likely = counts >= nth_highest(counts, limit)
+        values, counts = values[likely], counts[likely]
+    order = (-counts).argsort(kind="stable")[:limit]
     return dict(zip(values[order].tolist(), counts[order].tolist(), strict=True))
 
 

@@ -43,7 +43,7 @@ def _names(
 ) -> list[tuple[Field, str, int]]:
     key, count = name_key(typed), name_count(audience)
     of_type: ColumnElement[bool] = true() if field == "name" else names.c.type == field
-    begins = has_words(key, prefix=True) if key else true()
+    begins = has_words(connection, key, prefix=True) if key else true()
     query = select(names.c.type, names.c.text, count).where(begins, of_type, count > 0)
     rows = connection.execute(query.order_by(count.desc(), names.c.key).limit(_SHOWN))
     return [(kind, text, stories) for kind, text, stories in rows]

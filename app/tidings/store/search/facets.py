@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import get_args
 
 from sqlalchemy import Connection, select
@@ -25,7 +26,7 @@ _names_by_id = Lookup(lambda: (names.c.id, select(*names.c["id", "text", "type"]
 _sources_by_id = Lookup(lambda: (sources.c.id, select(*sources.c["id", "name"])))
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class FacetValue:
     """Adding `filter` to the query leaves `count` stories."""
 
@@ -55,7 +56,7 @@ def count_facets(
 
 
 def top(counts: dict[str, int]) -> list[tuple[str, int]]:
-    return sorted(counts.items(), key=lambda each: (-each[1], each[0]))[:VALUES_SHOWN]
+    return sorted(sorted(counts.items()), key=itemgetter(1), reverse=True)[:VALUES_SHOWN]
 
 
 def source_names(connection: Connection, ids: Collection[int]) -> dict[int, str]:

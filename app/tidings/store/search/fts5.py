@@ -4,14 +4,13 @@ A story is stemmed in its own language, so a query is too: each row carries a ma
 Otherwise `news`, whose German stem is `new`, would find every English story with `new`.
 """
 
-from collections import defaultdict
 from collections.abc import Collection, Sequence
 from functools import cache
 
 from sqlalchemy import Connection, Float, Integer, Select, bindparam, column, func, select, table
 from sqlalchemy.sql.expression import TableClause
 
-from tidings.query.patterns import INDEXED_LANGUAGES, Pair, Pattern, Phrase, every_phrase, pattern
+from tidings.query.patterns import Pair, Pattern, Phrase, by_pattern, every_phrase
 from tidings.query.tree import Near, Words
 from tidings.store.bulk import among
 from tidings.store.lookups import KeyedQuery, Lookup
@@ -80,10 +79,10 @@ def _table(name: str) -> TableClause:
 
 
 def _expression(leaves: Sequence[Words | Near]) -> str:
-    marks: dict[str, list[str]] = defaultdict(list)
-    for language in INDEXED_LANGUAGES:
-        wanted = " AND ".join(_pattern(pattern(leaf, language)) for leaf in leaves)
-        marks[wanted].append(f'"_{language}"')
+    marks = {
+        " AND ".join(map(_pattern, patterns)): [f'"_{language}"' for language in languages]
+        for patterns, languages in by_pattern(leaves).items()
+    }
     # English is reached by ruling out the rest, which spares reading its very long list of marks.
     english, *others = marks
     ruled_out = "".join(f" NOT {mark}" for wanted in others for mark in marks[wanted])

@@ -149,8 +149,9 @@ class _Evaluation:
         wanted = membership(self._connection, leaf, self._audience)
         name = wanted.column.name
         if wanted.mirrored:
-            mirror, labels = wanted.mirrored
-            return name, mirror.rows_where(self._connection, "label", labels)[name]
+            mirror, column, values = wanted.mirrored
+            if mirror.is_loaded(self._connection):
+                return name, mirror.rows_where(self._connection, column, values)[name]
         if isinstance(wanted.members, Select):
             return name, fetch_ids(self._connection, wanted.members)
         return name, wanted.members

@@ -15,7 +15,8 @@ from tidings.store.redirects import follow
 from tidings.store.search import values
 from tidings.store.search.index import engine, index_name
 from tidings.store.search.mirror import Mirror
-from tidings.store.search.mirrored import LABELS
+from tidings.store.search.mirrored import LABELS, MENTIONS, STORYLINES
+from tidings.store.search.sieves import KEYWORDS, URLS
 from tidings.store.tables.derived import (
     dossier_cards,
     dossier_topics,
@@ -32,7 +33,8 @@ _STORY, _DOSSIER = placements.c.story_id, placements.c.dossier_id
 class Membership:
     column: Column[Any]
     members: Select[int] | Collection[int] | Collection[str]
-    mirrored: tuple[Mirror, Collection[str]] | None = None  # the same: those with these labels
+    # The same from memory: the rows of a mirror in which this column has one of these values.
+    mirrored: tuple[Mirror, str, Collection[int] | Collection[str]] | None = None
 
 
 def having_text(connection: Connection, leaves: Sequence[Words | Near]) -> Select[int]:
@@ -53,8 +55,9 @@ def membership(
         case Within("dossier"):
             return Membership(_DOSSIER, [follow(connection, "dossier", leaf.id)])
         case Within():
-            within = dossiers.c.storyline_id == follow(connection, "storyline", leaf.id)
-            return Membership(_DOSSIER, select(dossiers.c.id).where(within))
+            storyline = follow(connection, "storyline", leaf.id)
+            within = select(dossiers.c.id).where(dossiers.c.storyline_id == storyline)
+            return Membership(_DOSSIER, within, (STORYLINES, "storyline_id", [storyline]))
     return _filter(connection, leaf, audience, only)
 
 
@@ -74,44 +77,53 @@ def _filter(
             candidates = None if only is None else select(mentions.c.name_id).where(ours)
             names = values.names_meant(connection, wanted, audience, candidates)
             named = among(connection, mentions.c.name_id, names)
-            return Membership(_STORY, select(mentions.c.story_id).where(named, ours))
+            mirrored = MENTIONS, "label", list(map(str, names))
+            is_common = only is None and values.are_common(connection, names)
+            mentioning = select(mentions.c.story_id).where(named, ours)
+            return Membership(_STORY, mentioning, mirrored if is_common else None)
         case "topic":
             topics = values.topics_meant(connection, wanted, audience)
             about = select(dossier_topics.c.dossier_id).where(
                 among(connection, dossier_topics.c.topic, topics), visible(dossier_topics, audience)
             )
-            return Membership(_DOSSIER, about, (LABELS["topic", audience], topics))
+            return Membership(_DOSSIER, about, (LABELS["topic", audience], "label", topics))
         case "keyword":
             return Membership(_DOSSIER, _with_keyword(connection, wanted, audience, only))
         case "author" | "section":
             column = stories.c[wanted.field]
             texts = values.meant(wanted, values.listed(connection, wanted.field, audience))
             written = select(stories.c.id).where(among(connection, column, texts))
-            return Membership(_STORY, written, (LABELS[wanted.field, audience], texts))
+            return Membership(_STORY, written, (LABELS[wanted.field, audience], "label", texts))
         case "tag":
             return Membership(_STORY, _tagged(connection, wanted, audience))
         case "url":
             # SQLite's LIKE ignores case by itself, and is three times as fast without lower().
             url = stories.c.url
             contains = url.contains if connection.dialect.name == "sqlite" else url.icontains
-            linked = url.is_not(None) & contains(wanted.value, autoescape=True)
+            likely = URLS.passing(connection, wanted.value.casefold())
+            linked = url.is_not(None) if likely is None else likely
+            linked &= contains(wanted.value, autoescape=True)
             return Membership(_STORY, select(stories.c.id).where(linked))
 
 
 def _with_keyword(
     connection: Connection, wanted: Filter, audience: Audience, only: Collection[int] | None
 ) -> set[int]:
-    """Keywords have no index, but a dossier's keyword occurs in one of its stories."""
+    """Without the sieve the index helps, as a dossier's keyword occurs in one of its stories."""
     words = split_words(wanted.value)
     if not words:
         return set()
     leaves = [Words((word,), wanted.prefix and word == words[-1]) for word in words]
-    worded = _STORY.in_(having_text(connection, leaves))
-    sought = select(_DOSSIER).where(worded if only is None else among(connection, _STORY, only))
-    cards = select(dossier_cards.c.id, dossier_cards.c.keywords).where(
-        dossier_cards.c.id.in_(sought), visible(dossier_cards, audience)
-    )
     longest = max(words, key=len)
+    is_whole = Words((longest,)) in leaves
+    likely = KEYWORDS.passing(connection, f" {longest} " if is_whole else f" {longest}")
+    if likely is None or only is not None:
+        worded = _STORY.in_(having_text(connection, leaves))
+        sought = select(_DOSSIER).where(worded if only is None else among(connection, _STORY, only))
+        likely = dossier_cards.c.id.in_(sought)
+    cards = select(*dossier_cards.c["id", "keywords"]).where(
+        likely, visible(dossier_cards, audience)
+    )
     candidates = (
         (keyword, dossier_id)
         for dossier_id, keywords in connection.execute(cards).all()

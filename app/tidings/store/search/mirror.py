@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from threading import Lock
-from typing import Any, NoReturn
+from typing import Any, Generic, NoReturn, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -22,6 +22,8 @@ from tidings.store.tables import identity
 from tidings.store.tables.derived import placements
 from tidings.store.tables.search import revision_changes
 
+T = TypeVar("T")
+
 _REVISIONS_KEPT = 500  # a night of polling feeds
 _STEPS_KEPT = 20
 _MANY = 25_000  # ids that the database looks up sooner than a large table is copied
@@ -31,7 +33,7 @@ _REVISION = select(identity.counters.c.value).filter_by(name="revision")  # ever
 
 
 @dataclass(frozen=True)
-class _Changes:
+class Changes:
     dossier_ids: Ints
     story_ids: Ints  # those that are in them now
 
@@ -42,13 +44,13 @@ class _Snapshot:
 
     revision: int
     is_committed: bool = True
-    changes_since: dict[int, _Changes] = field(default_factory=dict)
+    changes_since: dict[int, Changes] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
-class _Copy:
+class _Copy(Generic[T]):
     revision: int
-    columns: Columns
+    content: T
     # The latest steps that led to it, for a reader whose snapshot is a little older: the
     # revision before each, and the dossiers that it changed.
     steps: tuple[tuple[int, Ints], ...] = ()
@@ -82,20 +84,22 @@ def load_mirrors(db: Database) -> None:
 
 def keep_mirrors(db: Database) -> NoReturn:
     """For a server to run in the background, so that requests seldom wait for a mirror."""
+    loaded = None
     while True:
         with suppress(StoreError):  # requests report it
-            load_mirrors(db)
+            with db.read() as connection:
+                revision = current_revision(connection)
+            if revision != loaded:
+                load_mirrors(db)
+                loaded = revision
         time.sleep(_FOLLOW_SECONDS)
 
 
-class Kept(ABC):
-    """Rows in memory that follow revisions. Their first column is `story_id` or `dossier_id`.
-
-    Unless there is a `dossier_id` too, the rows of a story that is gone linger, unasked for.
-    """
+class Follower(ABC, Generic[T]):
+    """Something in memory that follows revisions."""
 
     def __init__(self) -> None:
-        self._copies: WeakKeyDictionary[Engine, _Copy] = WeakKeyDictionary()
+        self._copies: WeakKeyDictionary[Engine, _Copy[T]] = WeakKeyDictionary()
         self._lock = Lock()
 
     def is_loaded(self, connection: Connection) -> bool:
@@ -106,41 +110,52 @@ class Kept(ABC):
             or _changes_for(connection, known) is not None
         )
 
-    def everything(self, connection: Connection) -> Rows:
-        return Rows(self._columns(connection))
+    @abstractmethod
+    def _read(self, connection: Connection) -> T:
+        """All of it."""
 
     @abstractmethod
-    def _read(self, connection: Connection) -> Columns:
-        """All rows."""
+    def _patched(self, connection: Connection, known: T, changes: Changes, /) -> T:
+        """With these read again. What was known stays as it is, for those who still read it."""
+
+    def _current(self, connection: Connection) -> T:
+        snapshot = _snapshot(connection)
+        revision = snapshot.revision
+        known = self._copies.get(connection.engine)
+        if known and known.revision == revision:
+            return known.content
+        with self._lock:
+            known = self._copies.get(connection.engine)
+            if known and known.revision == revision:
+                return known.content
+            changes = _changes_for(connection, known) if known else None
+            if known and changes:
+                content = self._patched(connection, known.content, changes)
+                if revision < known.revision:
+                    return content
+                step = known.revision, changes.dossier_ids
+                copy = _Copy(revision, content, (*known.steps[-_STEPS_KEPT:], step))
+            else:
+                copy = _Copy(revision, self._read(connection))
+            if snapshot.is_committed:
+                self._copies[connection.engine] = copy
+            return copy.content
+
+
+class Kept(Follower[Columns]):
+    """Rows whose first column is `story_id` or `dossier_id`.
+
+    Unless there is a `dossier_id` too, the rows of a story that is gone linger, unasked for.
+    """
+
+    def everything(self, connection: Connection) -> Rows:
+        return Rows(self._current(connection))
 
     @abstractmethod
     def _fetch(self, connection: Connection, ids: Ints) -> Columns:
         """The rows with these keys."""
 
-    def _columns(self, connection: Connection) -> Columns:
-        snapshot = _snapshot(connection)
-        revision = snapshot.revision
-        known = self._copies.get(connection.engine)
-        if known and known.revision == revision:
-            return known.columns
-        with self._lock:
-            known = self._copies.get(connection.engine)
-            if known and known.revision == revision:
-                return known.columns
-            changes = _changes_for(connection, known) if known else None
-            if known and changes:
-                columns = self._patched(connection, known.columns, changes)
-                if revision < known.revision:
-                    return columns
-                step = known.revision, changes.dossier_ids
-                copy = _Copy(revision, columns, (*known.steps[-_STEPS_KEPT:], step))
-            else:
-                copy = _Copy(revision, self._read(connection))
-            if snapshot.is_committed:
-                self._copies[connection.engine] = copy
-            return copy.columns
-
-    def _patched(self, connection: Connection, columns: Columns, changes: _Changes) -> Columns:
+    def _patched(self, connection: Connection, columns: Columns, changes: Changes) -> Columns:
         ids = changes.story_ids if "story_id" in columns else changes.dossier_ids
         if len(changes.dossier_ids) and {"story_id", "dossier_id"} <= columns.keys():
             were = is_among(columns["dossier_id"], changes.dossier_ids)
@@ -174,13 +189,13 @@ class Mirror(Kept):
         if not self.is_loaded(connection):
             column = self._query.selected_columns[name]
             return Rows(self._select(connection, among(connection, column, values)))
-        columns = self._columns(connection)
+        columns = self._current(connection)
         return Rows(columns).where(is_among(columns[name], codes_of(values)))
 
     def _having(self, connection: Connection, ids: Ints) -> Columns:
         if len(ids) <= _MANY and not self.is_loaded(connection):
             return self._fetch(connection, ids)
-        return self._columns(connection)
+        return self._current(connection)
 
     def _read(self, connection: Connection) -> Columns:
         last = connection.scalar(select(func.max(self._key))) or 0
@@ -202,7 +217,7 @@ def _snapshot(connection: Connection) -> _Snapshot:
     return _snapshots[connection]
 
 
-def _changes_for(connection: Connection, known: _Copy) -> _Changes | None:
+def _changes_for(connection: Connection, known: _Copy[Any]) -> Changes | None:
     """What to read again to bring the copy to this transaction's revision, if that is known."""
     snapshot = _snapshot(connection)
     if snapshot.revision < known.revision:
@@ -220,9 +235,9 @@ def _changes_for(connection: Connection, known: _Copy) -> _Changes | None:
     return snapshot.changes_since[known.revision]
 
 
-def _changes(connection: Connection, dossier_ids: Ints) -> _Changes:
+def _changes(connection: Connection, dossier_ids: Ints) -> Changes:
     within = among(connection, placements.c.dossier_id, dossier_ids.tolist())
-    return _Changes(dossier_ids, fetch_ids(connection, select(placements.c.story_id).where(within)))
+    return Changes(dossier_ids, fetch_ids(connection, select(placements.c.story_id).where(within)))
 
 
 def _changed_between(connection: Connection, old: int, new: int) -> Ints | None:

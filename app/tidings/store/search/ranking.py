@@ -46,8 +46,8 @@ def story_scores(connection: Connection, query: Query, hits: Hits, sort: Sort) -
         return scores
     telling = words if words == [query] else _telling(connection, words)
     typed = [part for part in conjuncts(query) if isinstance(part, Words) and part in telling]
-    neighbours = [Near(*pair, _CLOSE) for pair in pairwise(typed)]
-    scores += _CLOSE_WEIGHT * _share_matched(connection, neighbours, hits)
+    if neighbours := [Near(*pair, _CLOSE) for pair in pairwise(typed)]:
+        scores += _CLOSE_WEIGHT * _share_matched(connection, neighbours, hits)
     if telling:
         chosen = best_first(scores, hits.published, hits.ids, _MOST_SCORED)
         ids = hits.ids[chosen].tolist()
@@ -96,4 +96,4 @@ def _share_matched(connection: Connection, leaves: Sequence[Words | Near], hits:
     found = np.zeros(len(hits))
     for leaf in leaves:
         found += is_among(hits.ids, stories_with(connection, leaf))
-    return found / max(len(leaves), 1)
+    return found / len(leaves)

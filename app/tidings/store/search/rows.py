@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tidings.store.search.arrays import Ints, Mask, distinct, is_among
+from tidings.store.search.arrays import Ints, Mask, counted, distinct, is_among
 
 Columns = Mapping[str, NDArray[Any]]
 
 _SEARCH_COST = 100  # rows that a pass covers in the time of one binary search
 _FEW = 4000  # rows that are sorted sooner than a large vocabulary is passed over
+_FEW_KEYS = 100  # that are searched for sooner than it is settled whether to
 _BLOCK = 1 << 19  # rows; what is worked out for so many stays in the processor's cache
 
 
@@ -35,7 +36,7 @@ class Rows:
     def where(self, chosen: Mask) -> "Rows":
         if chosen.all():
             return self
-        places = np.flatnonzero(chosen)
+        places = chosen.nonzero()[0]
         return Rows(self._columns, places if self._places is None else self._places.take(places))
 
 
@@ -58,18 +59,17 @@ def with_keys(columns: Columns, ids: Ints) -> Rows:
 def totals(columns: Columns, name: str, ids: Ints, weights: Ints | int) -> tuple[Ints, Ints]:
     """The codes in this column of the rows with these keys, and the sum of their keys' weights."""
     near = _around(columns, ids)
-    weight_of = np.zeros(ids.max(initial=0) + 1, _narrowed(np.asarray(weights)).dtype)
+    weight_of = np.zeros(ids.max(initial=0) + 1, np.int8 if isinstance(weights, int) else np.int32)
     weight_of[ids] = weights
     keys, codes = _keys(near), near[name]
-    # A few rows are numbered afresh, so that the sums need no room for all codes.
-    meanings, codes = np.unique(codes, return_inverse=True) if len(codes) < _FEW else (None, codes)
-    sums = np.zeros(int(codes.max(initial=0)) + 1)
+    if len(codes) < _FEW:
+        return counted(codes.repeat(weight_of.take(keys)).astype(np.int64))
+    sums = np.zeros(int(codes.max()) + 1)
     for start in range(0, len(keys), _BLOCK):
         block = slice(start, start + _BLOCK)
         sums += np.bincount(codes[block], weight_of.take(keys[block]), len(sums))
     present = np.flatnonzero(sums > 0)
-    found = present if meanings is None else meanings[present].astype(np.int64)
-    return found, sums[present].astype(np.int64)
+    return present, sums[present].astype(np.int64)
 
 
 def replaced(old: Columns, ids: Ints, fresh: Columns) -> Columns:
@@ -91,12 +91,15 @@ def _around(columns: Columns, ids: Ints) -> Columns:
     """The rows with these keys, and those between them if that is quicker."""
     if not len(ids):
         return _cut(columns, 0, 0)
-    (start, _), (_, end) = _runs(_keys(columns), np.array([ids.min(), ids.max()]))
-    if len(ids) * _SEARCH_COST > end - start:
-        return _cut(columns, start, end)
-    starts, ends = _runs(_keys(columns), distinct(ids))
+    keys, ids = _keys(columns), distinct(ids)
+    if len(ids) > _FEW_KEYS:
+        (start, _), (_, end) = _runs(keys, ids[[0, -1]])
+        if len(ids) * _SEARCH_COST > end - start:
+            return _cut(columns, start, end)
+    starts, ends = _runs(keys, ids)
     lengths = ends - starts
-    places = np.repeat(ends - np.cumsum(lengths), lengths) + np.arange(lengths.sum())
+    places = (ends - lengths.cumsum()).repeat(lengths)
+    places += np.arange(len(places))
     return {name: column.take(places) for name, column in columns.items()}
 
 

@@ -5,13 +5,12 @@ story is a row for its title and a row for each overlapping part of its text.
 """
 
 import operator
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 
 from sqlalchemy import (
     Boolean,
-    ColumnElement,
     Connection,
     Float,
     Integer,
@@ -22,15 +21,15 @@ from sqlalchemy import (
     column,
     func,
     intersect,
-    or_,
     select,
     table,
+    union_all,
 )
 from sqlalchemy.dialects.postgresql import TSQUERY, TSVECTOR
 from sqlalchemy.sql.expression import TableClause
 
 from tidings.query.limits import FARTHEST, LONGEST_PHRASE
-from tidings.query.patterns import INDEXED_LANGUAGES, Pair, Pattern, Phrase, every_phrase, pattern
+from tidings.query.patterns import Pair, Pattern, Phrase, by_pattern, every_phrase
 from tidings.query.tree import Near, Words
 from tidings.store.bulk import among
 from tidings.store.search.arrays import Ints, fetch_ids
@@ -85,8 +84,8 @@ def listed(connection: Connection, name: str, leaf: Words | Near, first: int, la
     index = _table(name)
     # With less, PostgreSQL notes only the pages that match, and tests every row on them again.
     connection.exec_driver_sql("SET LOCAL work_mem = '128MB'")
-    found = _having_one(index, leaf).where(index.c.story_id.between(first, last))
-    return fetch_ids(connection, found)
+    found = _having_one(index, leaf)
+    return fetch_ids(connection, found.where(found.selected_columns[0].between(first, last)))
 
 
 def scores(
@@ -134,15 +133,15 @@ def _within_limits(terms: list[str]) -> list[str]:
 
 
 def _having_one(index: TableClause, leaf: Words | Near) -> Select[int]:
-    languages: dict[str, list[str]] = defaultdict(list)
-    for language in INDEXED_LANGUAGES:
-        languages[_pattern(pattern(leaf, language))].append(language)
-    matches: list[ColumnElement[bool]] = [
-        index.c.terms.bool_op("@@")(cast(wanted, TSQUERY)) & index.c.language.in_(codes)
-        for wanted, codes in languages.items()
-    ]
-    found = select(index.c.story_id).where(or_(*matches))
-    return found.where(index.c.in_title) if leaf.title_only else found
+    """A query for each pattern: under an OR, PostgreSQL would test again what its index found."""
+    rows = select(index.c.story_id).where(*([index.c.in_title] if leaf.title_only else []))
+    each = (
+        rows.where(index.c.terms.bool_op("@@")(cast(_pattern(wanted), TSQUERY))).where(
+            index.c.language.in_(codes)
+        )
+        for (wanted,), codes in by_pattern([leaf]).items()
+    )
+    return select(union_all(*each).subquery().c.story_id)
 
 
 def _pattern(wanted: Pattern) -> str:

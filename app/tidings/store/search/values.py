@@ -4,7 +4,7 @@ All compare by `name_key`, so case, accents and punctuation never matter. A valu
 the one with that whole name if there is one; otherwise it means all that contain its words.
 """
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from functools import lru_cache
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
@@ -24,11 +24,13 @@ from sqlalchemy import (
 from tidings.model.story import UNKNOWN_SOURCE
 from tidings.query.tree import Filter
 from tidings.query.words import name_key
+from tidings.store import counters
 from tidings.store.audience import Audience, visible
 from tidings.store.lookups import KeyedQuery, Lookup
 from tidings.store.search.arrays import tally, text_of
 from tidings.store.search.mirror import current_revision, preloads
 from tidings.store.search.mirrored import LABELS, Label
+from tidings.store.search.sieves import NAMES
 from tidings.store.tables.derived import TOPIC_SEPARATOR, names
 from tidings.store.tables.received import source_spellings, sources, stories
 
@@ -36,6 +38,7 @@ T = TypeVar("T")
 Keyed = list[tuple[str, T]]  # a key between spaces, and what it stands for
 
 NAME_FIELDS = ("person", "org", "place", "name")
+_COMMON_SHARE = 0.02  # of all stories
 
 _remembered: WeakKeyDictionary[Engine, dict[Hashable, tuple[Hashable, Any]]] = WeakKeyDictionary()
 
@@ -106,13 +109,30 @@ def names_meant(
             return same
     if candidates is not None:
         known = known.where(names.c.id.in_(candidates))
-    return list(connection.scalars(known.where(has_words(key, wanted.prefix)))) if key else []
+    return (
+        list(connection.scalars(known.where(has_words(connection, key, wanted.prefix))))
+        if key
+        else []
+    )
 
 
-def has_words(key: str, prefix: bool) -> ColumnElement[bool]:
+def are_common(connection: Connection, name_ids: Collection[int]) -> bool:
+    """Whether all mentions are passed over in memory sooner than these are read."""
+    mentioned = sum(stories for (stories,) in _name_counts(connection, name_ids))
+    return bool(mentioned > _COMMON_SHARE * counters.current(connection, "story"))
+
+
+@Lookup
+def _name_counts() -> KeyedQuery:
+    return names.c.id, select(names.c.stories)
+
+
+def has_words(connection: Connection, key: str, prefix: bool) -> ColumnElement[bool]:
     """The names with these words. The first test is the cheap one."""
+    words = f" {key}" if prefix else f" {key} "
+    likely = NAMES.passing(connection, words)
     padded = literal(" ") + names.c.key + " "
-    return names.c.key.contains(key) & padded.contains(f" {key}" if prefix else f" {key} ")
+    return (names.c.key.contains(key) if likely is None else likely) & padded.contains(words)
 
 
 @lru_cache(maxsize=100_000)

@@ -15,7 +15,7 @@ from tidings.store.search.hits import find
 from tidings.store.search.ranking import Sort
 from tidings.store.search.results import DossierHit, Search, StoryHit
 from tidings.store.search.timeline import MOST_COMPARED, Line, coverage
-from tidings.web.access import Db, Reader
+from tidings.web.access import Db, ReadersAudience
 from tidings.web.api.paging import Paging, pages_of
 from tidings.web.parameters import From, Selected, To
 
@@ -53,16 +53,16 @@ class Timeline:
 
 @router.get("/search", response_model=StoryResults)
 def search_stories(
-    viewer: Reader, db: Db, selected: Selected, paging: _Paged, sort: Sort = "relevance"
+    audience: ReadersAudience, db: Db, selected: Selected, paging: _Paged, sort: Sort = "relevance"
 ) -> Response:
     """The matching stories, each with its best passage, and facets counted over all of them."""
     with db.read() as connection:
-        search = Search(connection, selected.whole, viewer.audience)
+        search = Search(connection, selected.whole, audience)
         results = StoryResults(
             total=len(search.hits),
             dossiers=len(search.hits.per_dossier[0]),
             items=search.stories(sort, paging.offset, paging.size),
-            facets=count_facets(connection, search.hits, viewer.audience),
+            facets=count_facets(connection, search.hits, audience),
         )
     # FastAPI would hand the results to another thread to check their types, which mypy has done.
     return Response(json.encode(results), media_type="application/json")
@@ -70,18 +70,18 @@ def search_stories(
 
 @router.get("/search/dossiers")
 def search_dossiers(
-    viewer: Reader, db: Db, selected: Selected, paging: _Paged, sort: Sort = "relevance"
+    audience: ReadersAudience, db: Db, selected: Selected, paging: _Paged, sort: Sort = "relevance"
 ) -> DossierResults:
     """The same hits, grouped by dossier."""
     with db.read() as connection:
-        search = Search(connection, selected.whole, viewer.audience)
+        search = Search(connection, selected.whole, audience)
         items = search.dossiers(sort, paging.offset, paging.size)
     return DossierResults(len(search.hits.per_dossier[0]), len(search.hits), items)
 
 
 @router.get("/search/timeline")
 def hits_per_day(
-    viewer: Reader,
+    audience: ReadersAudience,
     db: Db,
     q: Annotated[
         list[str] | None, Query(max_length=MOST_COMPARED, description="Repeat it to compare.")
@@ -94,19 +94,19 @@ def hits_per_day(
     scope = all_of(between(first, last), parse(within))
     with db.read() as connection:
         lines = [
-            Line.of(text, find(connection, all_of(parse(text), scope), viewer.audience))
+            Line.of(text, find(connection, all_of(parse(text), scope), audience))
             for text in q or [""]
         ]
-        return Timeline(lines, coverage(connection, scope, viewer.audience))
+        return Timeline(lines, coverage(connection, scope, audience))
 
 
 @router.get("/complete")
 def complete_a_name(
-    viewer: Reader,
+    audience: ReadersAudience,
     db: Db,
     text: Annotated[str, Query(max_length=200, description="What has been typed.")] = "",
     field: Literal["source", "person", "org", "place", "name"] | None = None,
 ) -> list[Completion]:
     """Sources and names with a word that begins as typed, each with the filter that finds it."""
     with db.read() as connection:
-        return complete(connection, text, field, viewer.audience)
+        return complete(connection, text, field, audience)
