@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from html import escape
 from io import BytesIO
 from typing import NamedTuple
@@ -22,6 +23,7 @@ _SERIF, _SANS = "Georgia", "Arial"  # every office suite has these, or a stand-i
 _INK, _MUTED, _ACCENT, _WARN = "1E1C19", "625D54", "1B5583", "7A5400"  # as in theme.css
 _NOT_IN_XML = re.compile(r"[\s\x00-\x1f\x7f\ufffe\uffff]+")
 _LONGEST_PROPERTY = 255
+_TABLE_STYLES = ("Normal Table", "Table Grid")  # word processors bring the others themselves
 
 
 class _Look(NamedTuple):
@@ -48,9 +50,13 @@ _LOOKS: dict[Style, _Look] = {
 
 
 def as_docx(edition: Edition) -> bytes:
-    document = docx.Document()
+    document = docx.Document(BytesIO(_styled_blank()))
     _set_up(document, edition)
     _fill(document, blocks(edition))
+    return _saved(document)
+
+
+def _saved(document: Document) -> bytes:
     written = BytesIO()
     document.save(written)
     return written.getvalue()
@@ -71,6 +77,18 @@ def _set_up(document: Document, edition: Edition) -> None:
     page_number = OxmlElement("w:fldSimple", {qn("w:instr"): "PAGE"})
     footer._p.append(page_number)
 
+
+@cache
+def _styled_blank() -> bytes:
+    """Without the template's table styles and its copy of all styles, which are most of it."""
+    document = docx.Document()
+    for link_id, link in list(document.part.rels.items()):
+        if link.reltype.endswith("stylesWithEffects"):
+            del document.part.rels[link_id]
+    for unused in list(document.styles):
+        if unused.type == WD_STYLE_TYPE.TABLE and unused.name not in _TABLE_STYLES:
+            unused.delete()
+
     for look in (*_LOOKS.values(), _LOOKS["facts"]._replace(name="Footer")):
         if look.name not in document.styles:
             document.styles.add_style(look.name, WD_STYLE_TYPE.PARAGRAPH)
@@ -82,6 +100,7 @@ def _set_up(document: Document, edition: Edition) -> None:
         style.paragraph_format.space_after = Pt(6)
         if look.indent:
             style.paragraph_format.left_indent = Mm(look.indent)
+    return _saved(document)
 
 
 def _fill(document: Document, content: Iterable[Block]) -> None:
