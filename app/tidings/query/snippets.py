@@ -173,9 +173,9 @@ def _clue(words: Words, language: str) -> re.Pattern[str]:
     terms = min((phrase.terms for phrase in phrases(words, language)), key=lambda t: len(t[-1]))
     if any(map(is_unspaced, terms)):
         return re.compile(re.escape(terms[0]))
-    words = r"\w*(?:['’]s)?\W+".join(map(_opening, terms[:3]))
+    openings = r"\w*(?:['’]s)?\W+".join(map(_opening, terms[:3]))
     # A word's start is checked after its first letter, so that `re` can scan for that letter.
-    return re.compile(re.sub(r"^(\[iy]|.)", r"\1(?<!\\w.)", words))
+    return re.compile(re.sub(r"^(\[iy]|.)", r"\1(?<!\\w.)", openings))
 
 
 def _opening(term: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
+from tidings.inputs.live.addresses import is_web_address
 from tidings.web.charts import sparkline
 from tidings.web.current import current_zone
 from tidings.web.dates import day, day_and_time, days, time_code
@@ -26,10 +27,6 @@ def moment(value: datetime) -> str:
 
 def sentence_case(text: str) -> str:
     return text[:1].upper() + text[1:]
-
-
-def is_web_address(address: str | None) -> bool:
-    return (address or "").lower().startswith(("http://", "https://"))
 
 
 FILTERS: dict[str, Callable[..., Any]] = {

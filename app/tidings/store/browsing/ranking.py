@@ -131,12 +131,14 @@ class Ranking:
     @cached_property
     def _growth(self) -> Ints:
         days, _ = tally(self.hits.days)
-        growth = np.zeros_like(self._stories)
-        for age, day in enumerate(days[days != UNDATED][::-1][: 2 * GROWTH_DAYS]):
-            reported = self.hits.days == day
-            reported[self.hits.copies] = False
-            np.add.at(growth, self._places[reported], 1 if age < GROWTH_DAYS else -1)
-        return growth
+        latest = days[days != UNDATED][-2 * GROWTH_DAYS :]
+        if not len(latest):
+            return np.zeros_like(self._stories)
+        reported = self.hits.days >= latest[0]
+        reported[self.hits.copies] = False
+        recent = np.flatnonzero(reported)
+        signs = np.where(self.hits.days[recent] >= latest[-GROWTH_DAYS:][0], 1, -1)
+        return np.bincount(self._places[recent], signs, len(self._groups)).astype(np.int64)
 
     @cached_property
     def _is_single(self) -> Mask:

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 from urllib.parse import quote
 
+from tidings.inputs.live.addresses import is_web_address
 from tidings.model.briefings import Edition, Item, Passage, Reference
 from tidings.web.briefings import wording
 from tidings.web.dates import day
-from tidings.web.formatting import is_web_address
 
 Style = Literal[
     "title", "heading", "label", "facts", "notice", "lead", "text", "quote", "entry", "reference"
