@@ -35,6 +35,10 @@ def detect_language(title: str, text: str) -> str:
     return _ask_model(opening, words)
 
 
+def load_language_model() -> None:
+    _model()
+
+
 def _is_plainly_english(words: set[str]) -> bool:
     english = len(words & _english_stop_words())
     return english >= max(2, len(words) / 12, 2 * len(words & _foreign_stop_words()))

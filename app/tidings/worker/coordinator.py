@@ -5,6 +5,7 @@ from contextlib import closing, contextmanager
 from functools import partial
 
 from tidings.store.locks import Lock, try_lock
+from tidings.text.language import load_language_model
 from tidings.worker.analysing import PLAIN_STORY, start_analysis
 from tidings.worker.context import Context
 from tidings.worker.disclosure import Disclosure
@@ -27,8 +28,10 @@ class Coordinator:
         for _ in range(self._pool.size):
             self._pool.submit(ready_to_label)
 
-    def warm_up_spacy(self) -> None:
-        """That takes seconds, and a few stories seldom need it."""
+    def warm_up_fully(self) -> None:
+        """Load the models that take seconds, and that a few stories seldom need."""
+        for _ in range(self._pool.ahead.size):
+            self._pool.ahead.submit(load_language_model)
         self._pool.aside.submit(load_judge, self._context.settings.cache)
 
     def step(self) -> bool:

@@ -80,7 +80,7 @@ def see_through(context: Context, job_ids: Sequence[int]) -> list[Job]:
             while run_next_job(context, "read", read_input):
                 pass
             if coordinator and sum(job.total for job in followed_jobs(context, job_ids)) > _MANY:
-                coordinator.warm_up_spacy()
+                coordinator.warm_up_fully()
             while coordinator and coordinator.step():
                 pass
         if transcribe_next(context):

@@ -57,7 +57,7 @@ def _coordinate(context: Context) -> bool:
         if coordinator is not None:
             _log.info("This worker owns clustering")
             coordinator.warm_up()
-            coordinator.warm_up_spacy()
+            coordinator.warm_up_fully()
             while not context.stopping.is_set():
                 if not coordinator.step():
                     context.stopping.wait(_IDLE_SECONDS)

@@ -8,11 +8,13 @@ from tidings.labels.thesaurus import default_thesaurus
 from tidings.labels.usage import english_verbs
 from tidings.model.labels import Labels
 from tidings.model.thesaurus import Thesaurus
+from tidings.text.wordlists import lexicon
 from tidings.worker.parcels import Parcel
 
 
 def ready_to_label() -> None:
     english_verbs()
+    lexicon("en")
     default_thesaurus()
 
 
