@@ -1,9 +1,10 @@
 import re
 
+import httpx2
 import pytest
 from fastapi.testclient import TestClient
 
-from tests.web.clients import PASSWORD, client_for, token_client_for
+from tests.web.clients import PASSWORD, client_for, credential_for, token_client_for
 from tidings.store.sign_in import TRIES
 from tidings.web.addresses import local_path
 
@@ -136,3 +137,14 @@ def test_the_last_admin_stays(admin):
     assert "only admin" in admin.post(f"{path}/role", data={"role": "reader"}).text
     assert "only admin" in admin.post(f"{path}/disabled", data={"disabled": "true"}).text
     assert admin.get("/admin").status_code == 200
+
+
+def test_reading_goes_on_behind_a_long_write(app, live):
+    _, token = credential_for(app, "reader", kind="token")
+    headers = {"Authorization": f"Bearer {token}"}
+    with (
+        httpx2.Client(base_url=live.url, headers=headers, timeout=20, trust_env=False) as client,
+        app.state.database.write(),
+    ):
+        more_than_the_threads = range(50)
+        assert all(client.get("/api/notes").is_success for _ in more_than_the_threads)

@@ -15,7 +15,7 @@ from tidings.settings import Settings
 __all__ = ["SQLITE_FILE", "Connection", "Database", "store_errors"]
 
 SQLITE_FILE = "tidings.db"
-_WRITE_WAIT_SECONDS = 120  # far above the longest transaction, the last step of a rebuild
+_WRITE_WAIT_SECONDS = 600  # the last step of a rebuild takes minutes in a large archive
 _WRITER_LOCK = 0x7469_6469  # any number that other programs are unlikely to lock
 # The default cost is a spinning disk's, and has whole tables read for a few thousand ids.
 _OPTIONS = "-c jit=off -c random_page_cost=1.1"

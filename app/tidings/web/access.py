@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from threading import Lock
 from typing import Annotated
 from zoneinfo import ZoneInfo
 
@@ -23,6 +24,7 @@ from tidings.web.cookies import read_cookie
 
 READING_METHODS = ("GET", "HEAD", "OPTIONS")
 _USE_NOTED_EVERY = timedelta(minutes=15)  # so that reading seldom needs the one writer
+_noting = Lock()
 
 
 @dataclass(frozen=True)
@@ -104,8 +106,13 @@ def anyone(request: Request, afterwards: BackgroundTasks) -> Viewer:
 
 
 def _note_use(db: Database, credential: Credential) -> None:
-    with suppress(StoreError), db.write() as connection:  # a full disk must not stop readers
-        mark_used(connection, credential)
+    """One at a time: behind a long write, every request would otherwise tie up a thread."""
+    if _noting.acquire(blocking=False):
+        try:
+            with suppress(StoreError), db.write() as connection:  # a full disk must stop no reader
+                mark_used(connection, credential)
+        finally:
+            _noting.release()
 
 
 Anyone = Annotated[Viewer, Depends(anyone)]
