@@ -14,10 +14,10 @@ import numpy as np
 
 from tidings.clustering import dossiers, storylines
 from tidings.clustering.agreement import agreement
-from tidings.clustering.replay import Replay
 from training.event_sets import ONE_FILE
 from training.fit_clustering import all_examples, fit, load_sets
 from training.fit_storylines import fit_sagas, saga_examples
+from training.replay import Replay
 
 FOLDS = 3
 

@@ -13,9 +13,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from tidings.clustering.replay import Replay
 from tidings.worker.lookahead import BATCH_STORIES
 from training.event_sets import event_set
+from training.replay import Replay
 
 BIG_EVENT = 5000
 

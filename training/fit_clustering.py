@@ -12,10 +12,10 @@ import numpy as np
 
 from tidings.clustering.arrays import Floats, Ints
 from tidings.clustering.network import FITTED, Network
-from tidings.clustering.replay import Replay
 from training.event_sets import ONE_FILE, EventSet, Pace, event_set, labelled_rows
 from training.event_variants import templates, variants
 from training.perceptron import fit_network
+from training.replay import Replay
 
 
 @dataclass

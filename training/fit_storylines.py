@@ -14,10 +14,10 @@ from sklearn.linear_model import LogisticRegression
 
 from tidings.clustering.arrays import Floats, Ints
 from tidings.clustering.network import FITTED, Regression
-from tidings.clustering.replay import Replay
 from tidings.clustering.space import DIMENSIONS
 from training.event_sets import EventSet, event_set, labelled_rows
 from training.fit_clustering import Examples
+from training.replay import Replay
 
 _LOOSENESS = 0.03  # the inverse of the penalty on slopes: there are only some fifty sagas
 

@@ -3,9 +3,9 @@
 from collections import defaultdict
 
 from tests import news
-from tidings.clustering.replay import Replay
 from tidings.model.placement import Member
 from tidings.text.analysis import analyse
+from training.replay import Replay
 
 DAY = 738_000
 

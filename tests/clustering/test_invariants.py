@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tests.clustering.streams import DAY, week
 from tidings.clustering.dossiers import place
-from tidings.clustering.replay import Replay
+from training.replay import Replay
 
 samples = cache(lambda: list(week().values()))
 # Each story is a sample's text, a day and a source. A sample that is drawn twice is a copy.
