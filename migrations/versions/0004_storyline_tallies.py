@@ -27,3 +27,7 @@ def upgrade() -> None:
     # Years of bursts are ranked without reading their charts.
     ranked_by = ["last_day", "first_day", "score", "for_members", "for_visitors", "id"]
     op.create_index("ix_bursts_last_day", "bursts", ranked_by)
+    common = sa.text("stories >= 100")
+    op.create_index(
+        "ix_names_stories", "names", ["stories"], sqlite_where=common, postgresql_where=common
+    )

@@ -25,7 +25,7 @@ from tidings.store.search.hits import find
 from tidings.store.search.ranking import best_first
 from tidings.store.search.results import Search
 from tidings.store.search.timeline import Line, main_period
-from tidings.store.tables.derived import placements
+from tidings.store.tables.derived import COMMON_NAME, names, placements
 from tidings.store.tables.received import sources, stories
 
 FERRY = "ferry-1 ferry-2 ferry-3 ferry-4 ferry-5"
@@ -103,6 +103,23 @@ def test_every_field_on_both_databases(each_db):
         assert keys(connection, nested) == f"{FERRY} secret"
         assert keys(connection, " OR ".join(["opera", *(f"w{n}" for n in range(199))])) == "opera"
         assert keys(connection, " ".join(f"w{n}s" for n in range(200))) == ""
+
+
+@pytest.mark.parametrize("common", [3, 20])
+def test_completions_are_the_commonest_names_that_the_audience_sees(each_db, common):
+    """More stories mention each name than the one before, and the last is hardly in public."""
+    counts = [COMMON_NAME + common - 20 + n for n in range(20)]
+    rows = [
+        {"id": n, "key": f"van zyl {n}", "text": str(n), "stories": count, "public_stories": count}
+        for n, count in enumerate(counts)
+    ]
+    rows[-1]["public_stories"] = 1
+    with each_db.write() as connection:
+        connection.execute(names.insert().values(type="person"), rows)
+        for audience, first in (("members", 19), ("visitors", 18)):
+            found = [int(each.value) for each in complete(connection, "zy", "person", audience)]
+            assert found == list(range(first, first - 8, -1))
+        assert not complete(connection, "yl", "person", "members")
 
 
 def test_visitors_learn_nothing_of_private_stories(news_db):

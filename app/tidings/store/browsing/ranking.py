@@ -15,7 +15,7 @@ from tidings.store.bulk import among
 from tidings.store.cards import Card, load_mixed_cards
 from tidings.store.search.arrays import Ints, Mask, fetch_ids, is_among, looked_up, tally
 from tidings.store.search.hits import UNDATED, Hits, find
-from tidings.store.search.mirrored import PLACEMENTS, STORYLINES
+from tidings.store.search.mirrored import STORYLINES
 from tidings.store.search.ranking import best_first
 from tidings.store.tables.base import Group
 from tidings.store.tables.derived import dossier_cards
@@ -151,7 +151,7 @@ class Ranking:
 
     def _bigger_than_one(self, dossier_ids: Ints) -> Ints:
         """It may list others too."""
-        if len(dossier_ids) > _FEW or PLACEMENTS.is_loaded(self.connection):
+        if len(dossier_ids) > _FEW:
             sizes = np.bincount(find(self.connection, None, self.audience).dossiers)
             return np.flatnonzero(sizes > 1)
         cards = dossier_cards.c

@@ -11,8 +11,14 @@ from tidings.store.audience import Audience
 from tidings.store.search.arrays import codes_of, commonest, is_among, tally
 from tidings.store.search.facets import source_names, top
 from tidings.store.search.hits import find
-from tidings.store.search.values import NAME_FIELDS, has_words, name_count, sources_meant
-from tidings.store.tables.derived import names
+from tidings.store.search.values import (
+    NAME_FIELDS,
+    has_words,
+    name_count,
+    sources_meant,
+    spaced_key,
+)
+from tidings.store.tables.derived import COMMON_NAME, IS_COMMON_NAME, names
 
 _SHOWN = 8
 _SOURCES_AMONG_NAMES = 3
@@ -43,9 +49,13 @@ def _names(
 ) -> list[tuple[Field, str, int]]:
     key, count = name_key(typed), name_count(audience)
     of_type: ColumnElement[bool] = true() if field == "name" else names.c.type == field
-    begins = has_words(connection, key, prefix=True) if key else true()
-    query = select(names.c.type, names.c.text, count).where(begins, of_type, count > 0)
-    rows = connection.execute(query.order_by(count.desc(), names.c.key).limit(_SHOWN))
+    query = select(names.c.type, names.c.text, count).where(of_type)
+    query = query.order_by(count.desc(), names.c.key).limit(_SHOWN)
+    begins = spaced_key().contains(f" {key}")
+    rows = connection.execute(query.where(IS_COMMON_NAME, count >= COMMON_NAME, begins)).all()
+    if len(rows) < _SHOWN:
+        begins = has_words(connection, key, prefix=True) if key else true()
+        rows = connection.execute(query.where(begins, count > 0)).all()
     return [(kind, text, stories) for kind, text, stories in rows]
 
 

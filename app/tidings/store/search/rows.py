@@ -13,7 +13,7 @@ Columns = Mapping[str, NDArray[Any]]
 _SEARCH_COST = 100  # rows that a pass covers in the time of one binary search
 _FEW = 4000  # rows that are sorted sooner than a large vocabulary is passed over
 _FEW_KEYS = 100  # that are searched for sooner than it is settled whether to
-_BLOCK = 1 << 19  # rows; what is worked out for so many stays in the processor's cache
+_BLOCK = 1 << 16  # rows; what is worked out for so many stays in the processor's cache
 
 
 class Rows:
@@ -64,10 +64,13 @@ def totals(columns: Columns, name: str, ids: Ints, weights: Ints | int) -> tuple
     keys, codes = _keys(near), near[name]
     if len(codes) < _FEW:
         return counted(codes.repeat(weight_of.take(keys)).astype(np.int64))
-    sums = np.zeros(int(codes.max()) + 1)
+    sums = np.zeros(int(codes.max()) + 1, np.int32)
     for start in range(0, len(keys), _BLOCK):
         block = slice(start, start + _BLOCK)
-        sums += np.bincount(codes[block], weight_of.take(keys[block]), len(sums))
+        own = weight_of.take(keys[block])
+        counts = (own > 0).nonzero()[0]
+        # `np.bincount` would make a table of all codes for every block.
+        np.add.at(sums, codes[block].take(counts), own.take(counts).astype(np.int32))
     present = np.flatnonzero(sums > 0)
     return present, sums[present].astype(np.int64)
 

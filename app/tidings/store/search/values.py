@@ -131,8 +131,11 @@ def has_words(connection: Connection, key: str, prefix: bool) -> ColumnElement[b
     """The names with these words. The first test is the cheap one."""
     words = f" {key}" if prefix else f" {key} "
     likely = NAMES.passing(connection, words)
-    padded = literal(" ") + names.c.key + " "
-    return (names.c.key.contains(key) if likely is None else likely) & padded.contains(words)
+    return (names.c.key.contains(key) if likely is None else likely) & spaced_key().contains(words)
+
+
+def spaced_key() -> ColumnElement[str]:
+    return literal(" ") + names.c.key + " "
 
 
 @lru_cache(maxsize=100_000)

@@ -1,6 +1,6 @@
 """Derived data: all of it can be computed again from the rest."""
 
-from sqlalchemy import JSON, Boolean, Column, Double, Index, Integer, LargeBinary, Table, Text
+from sqlalchemy import JSON, Boolean, Column, Double, Index, Integer, LargeBinary, Table, Text, text
 
 from tidings.store.tables.base import (
     Group,
@@ -137,6 +137,9 @@ dossier_topics = derived_table(
 )
 TOPIC_SEPARATOR = " > "
 
+COMMON_NAME = 100  # stories; an index of all names by their count would slow every batch
+IS_COMMON_NAME = text(f"stories >= {COMMON_NAME}")
+
 names = derived_table(
     "names",
     Column("id", Hash, primary_key=True, autoincrement=False),  # store.names.name_id(key)
@@ -145,6 +148,7 @@ names = derived_table(
     Column("type", Text, nullable=False),
     Column("stories", Integer, nullable=False),
     Column("public_stories", Integer, nullable=False),
+    Index(None, "stories", sqlite_where=IS_COMMON_NAME, postgresql_where=IS_COMMON_NAME),
 )
 
 mentions = derived_table(
