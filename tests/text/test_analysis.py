@@ -1,3 +1,5 @@
+import weakref
+
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -32,6 +34,14 @@ def test_the_cache_is_bounded(monkeypatch):
     for batch in range(5):
         analysis_of(" ".join(f"the word{batch}x{n} was" for n in range(300)))
         assert vocabulary.vocabulary_of("en").nbytes <= 100_000
+
+
+def test_a_full_cache_is_freed_without_the_garbage_collector(monkeypatch):
+    analyse(STORIES)
+    full = weakref.ref(vocabulary.vocabulary_of("en"))
+    monkeypatch.setattr(vocabulary, "MOST_BYTES", 0)
+    vocabulary.vocabulary_of("en")
+    assert full() is None
 
 
 @settings(derandomize=True, deadline=None, max_examples=200)

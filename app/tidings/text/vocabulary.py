@@ -7,6 +7,7 @@ expression or a stemmer. A token's number depends on what came before, so result
 import re
 from array import array
 from enum import IntFlag
+from functools import partial
 
 import numpy as np
 
@@ -54,9 +55,9 @@ class Trait(IntFlag):
 class Vocabulary:
     def __init__(self, language: str) -> None:
         self.language = language
-        self.pieces = PieceCache(self._codes, np.int32)
-        self._numbers = {BREAK: 0}
         self._undescribed = [BREAK]
+        # No method: the cycle would keep a discarded vocabulary, as workers seldom collect cycles.
+        self.pieces = PieceCache(partial(_codes, language, {BREAK: 0}, self._undescribed), np.int32)
         self._token_bytes = 0
         self.surface = Column(np.object_)
         self.indexed = RaggedColumn(np.uint8)  # its terms for the search index, each after a space
@@ -69,17 +70,6 @@ class Vocabulary:
         """Roughly how much memory it takes."""
         return self.pieces.nbytes + self.indexed.nbytes + self._token_bytes
 
-    def _codes(self, piece: str) -> bytes:
-        """For each of its tokens: twice the token's number, plus 1 if no space precedes."""
-        codes, numbers = array("i"), self._numbers
-        is_word = piece.isascii() and piece.isalpha()
-        for token in (piece,) if is_word else _split(piece, self.language):
-            if (number := numbers.get(token)) is None:
-                number = numbers[token] = len(numbers)
-                self._undescribed.append(token)
-            codes.append(2 * number + bool(codes))
-        return codes.tobytes()
-
     def describe_new_tokens(self) -> None:
         if new := self._undescribed:
             indexed, terms, traits = zip(*map(self._describe, new), strict=True)
@@ -88,7 +78,7 @@ class Vocabulary:
             self.term.extend(terms)
             self.traits.extend(traits)
             self._token_bytes += TOKEN_BYTES * len(new) + sum(map(len, new))
-            self._undescribed = []
+            new.clear()
 
     def _describe(self, token: str) -> tuple[str, int, int]:
         words = [] if token in _POSSESSIVES else split_words(token)
@@ -141,6 +131,18 @@ def vocabulary_of(language: str) -> Vocabulary:
     if language not in _vocabularies:
         _vocabularies[language] = Vocabulary(language)
     return _vocabularies[language]
+
+
+def _codes(language: str, numbers: dict[str, int], new: list[str], piece: str) -> bytes:
+    """For each of its tokens: twice the token's number, plus 1 if no space precedes."""
+    codes = array("i")
+    is_word = piece.isascii() and piece.isalpha()
+    for token in (piece,) if is_word else _split(piece, language):
+        if (number := numbers.get(token)) is None:
+            number = numbers[token] = len(numbers)
+            new.append(token)
+        codes.append(2 * number + bool(codes))
+    return codes.tobytes()
 
 
 def _split(piece: str, language: str) -> list[str]:
