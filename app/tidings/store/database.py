@@ -117,7 +117,9 @@ def _sqlite(path: Path) -> Engine:
             PRAGMA synchronous = NORMAL;
             PRAGMA foreign_keys = ON;
             PRAGMA cache_size = -65536;
-            PRAGMA journal_size_limit = 268435456;
+            -- In a large archive, one batch changes some 300 MB of pages.
+            PRAGMA cache_spill = -262144;
+            PRAGMA journal_size_limit = 536870912;
             """
         )
 
